@@ -19,24 +19,16 @@ AS_ISO = "Write dates as 2024-03-31 and times as 14:05:00"
 
 def read_dates(cells: list[str]) -> tuple[np.ndarray, str, datetime | None]:
     """Days since the earliest (NaN for a gap), the earliest in words, and as a date."""
-    shapes = set("\0".join(cells).translate(ZEROS).split("\0"))
-    gaps = set(filter(is_missing, shapes))
-    filled = np.arange(len(cells))
-    if gaps:
-        filled = np.flatnonzero([cell not in gaps for cell in cells])
-        cells_given = [cells[i] for i in filled.tolist()]
-    else:
-        cells_given = cells
-    stamps, zone, dated = None, "", True
-    if all(map(ISO_SHAPE.fullmatch, shapes - gaps)):
-        with suppress(ValueError):  # the slow way names the cell at fault
-            stamps = np.array(cells_given, dtype="datetime64[us]")
-    if stamps is None:
-        try:
-            stamps, zone, dated = _read_slowly(cells_given)
-        except BadCell as error:
-            raise BadCell(filled[error.args[0]], error.args[1]) from None
     days = np.full(len(cells), np.nan)
+    shapes = set("\0".join(cells).translate(ZEROS).split("\0"))
+    filled = np.arange(len(cells))
+    if any(map(is_missing, shapes)):
+        filled = np.flatnonzero([not is_missing(cell) for cell in cells])
+        cells = [cells[i] for i in filled.tolist()]
+    try:
+        stamps, zone, dated = _read_iso(cells, shapes) or _read_slowly(cells)
+    except BadCell as error:
+        raise BadCell(filled[error.args[0]], error.args[1]) from None
     days[filled] = (stamps - stamps.min()) / np.timedelta64(1, "D")
     origin = stamps.min().item()
     if not isinstance(origin, datetime):
@@ -44,6 +36,17 @@ def read_dates(cells: list[str]) -> tuple[np.ndarray, str, datetime | None]:
     if not dated:
         return days, str(origin - datetime(1970, 1, 1)), None
     return days, f"{str(origin).removesuffix(' 00:00:00')} {zone}".strip(), origin
+
+
+def _read_iso(cells: list[str], shapes: set[str]) -> tuple[np.ndarray, str, bool] | None:
+    """numpy is fast, but would also take "2024" or "now", so the shapes are checked."""
+    given = [shape for shape in shapes if not is_missing(shape)]
+    utc = all(shape.endswith("Z") for shape in given)
+    if all(ISO_SHAPE.fullmatch(shape[:-1] if utc else shape) for shape in given):
+        with suppress(ValueError):  # the slow way names the cell at fault
+            bare = [cell[:-1] for cell in cells] if utc else cells
+            return np.array(bare, dtype="datetime64[us]"), "UTC" * utc, True
+    return None
 
 
 def _read_slowly(cells: list[str]) -> tuple[np.ndarray, str, bool]:
@@ -62,14 +65,15 @@ def _read_slowly(cells: list[str]) -> tuple[np.ndarray, str, bool]:
         if kind != usual:
             raise BadCell(
                 i,
-                "differs from the others in its time zone, or in having a date. Write all alike",
+                "differs from the others in its time zone, "
+                "or in having a date. Write them all alike",
             )
     steps = np.diff(seconds)
     back = np.flatnonzero(steps < 0)
     if not dated and back.size and max(seconds) < DAY and (steps[back] < -DAY / 2).all():
         raise BadCell(
             back[0] + 1,
-            "seems to be past midnight. Add the date to each time, or sort the rows",
+            "seems to be past midnight. Add the dates, or sort the rows",
         )
     start = _read_days(days) if dated else np.datetime64(0, "us")
     return start + np.round(np.array(seconds) * 1e6).astype("timedelta64[us]"), zone, dated
@@ -83,9 +87,7 @@ def _seconds(i: int, moment: re.Match[str]) -> float:
     if hours > (12 if half else 24 if day or not second else hours) or (
         fraction and not second
     ):
-        raise BadCell(
-            i, "is not a clear time. Give hours, minutes and seconds, as in 0:25:30"
-        )
+        raise BadCell(i, "is not a clear time. Give hours, minutes and seconds, as in 0:25:30")
     if half:
         hours = hours % 12 + 12 * (half.lower() == "pm")
     minutes = hours * 60 + int(minute)
@@ -96,22 +98,16 @@ def _seconds(i: int, moment: re.Match[str]) -> float:
 
 def _read_days(days: list[str]) -> np.ndarray:
     """Read every date in the one order of day, month and year that suits them all."""
-    fields = {
-        day: " ".join(re.findall(r"\d+|(?<![a-z])[a-z]{3}", day.lower())) for day in days
-    }
+    fields = {day: " ".join(re.findall(r"\d+|(?<![a-z])[a-z]{3}", day.lower())) for day in days}
     readings = {order: _read_in_order(fields, order) for order in ORDERS}
     furthest = max(map(len, readings.values()))
     if furthest < len(fields):
         bad = days.index(list(fields)[furthest])
-        raise BadCell(
-            bad, f"is not a full date in the same form as those above it. {AS_ISO}"
-        )
+        raise BadCell(bad, f"is not a full date in the same form as those above it. {AS_ISO}")
     readings = {order: dates for order, dates in readings.items() if len(dates) == furthest}
     spans = {order: max(dates) - min(dates) for order, dates in readings.items()}
     # 15/03/21 could start with its year. Few do, so doubt only if that packs dates closer.
-    if "ymd" in spans and any(
-        spans[order] <= spans["ymd"] for order in spans.keys() - {"ymd"}
-    ):
+    if "ymd" in spans and any(spans[order] <= spans["ymd"] for order in spans.keys() - {"ymd"}):
         del readings["ymd"]
     chosen, *rivals = readings.values()
     for rival in rivals:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from itertools import compress, islice
+from collections.abc import Iterator
+from itertools import chain, compress, filterfalse
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from polyfit_course.reading.cells import (
 )
 
 LONG_ROW = 4
+RULES = " \t\n\xa0-=_+"  # a row of nothing else is blank, or a ruled line
 MAX_CELLS = 25_000_000
 SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|avg|mittelwert|moyenne|median"
@@ -36,6 +38,7 @@ class Layout(NamedTuple):
     names: list[str]
     columns: list[list[str]]
     lines: list[int]
+    delimiter: str
     place: str
     footer: int | None  # the line on which notes or totals start
 
@@ -50,11 +53,11 @@ class NoTable(ValueError):
 
 def find_table(grid: Grid) -> Layout:
     """Split the rows into what comes before the data, the data, and what comes after."""
-    grid = _turned(_keep(grid, list(map(bool, map(str.strip, map("".join, grid.rows))))))
+    grid = _turned(_keep(grid, [bool("".join(r).strip(RULES)) for r in grid.rows]))
     rows, numeric = grid.rows, _numeric_columns(grid.rows)
     start = _start(rows, numeric)
     end = len(rows)
-    while end > start + 1 and _is_footer(grid, end - 1, numeric):
+    while end > start + 1 and _is_footer(grid, start, end - 1, numeric):
         end -= 1
     body = grid._replace(rows=rows[start:end], lines=grid.lines[start:end])
     if "#" in "".join(map(itemgetter(0), body.rows)):
@@ -70,7 +73,7 @@ def find_table(grid: Grid) -> Layout:
     used = [i for i in range(width) if names[i] or any(columns[i])]
     span = slice(used[0], used[-1] + 1)
     footer = grid.lines[end] if end < len(rows) else None
-    return Layout(names[span], columns[span], body.lines, grid.place, footer)
+    return Layout(names[span], columns[span], body.lines, grid.delimiter, grid.place, footer)
 
 
 def _keep(grid: Grid, wanted: list[bool]) -> Grid:
@@ -83,9 +86,7 @@ def _keep(grid: Grid, wanted: list[bool]) -> Grid:
 def _turned(grid: Grid) -> Grid:
     """Exactly two long rows are a row of x and a row of y."""
     rows = grid.rows
-    if len(rows) != 2 or any(
-        len(list(islice(filter(is_value, r), LONG_ROW))) < LONG_ROW for r in rows
-    ):
+    if len(rows) != 2 or min(sum(map(is_value, row[:99])) for row in rows) < LONG_ROW:
         return grid
     if len(rows[0]) != len(rows[1]):
         raise ValueError(
@@ -99,13 +100,9 @@ def _turned(grid: Grid) -> Grid:
 
 def _numeric_columns(rows: list[Row]) -> list[int]:
     """Positions at which a fair share of the rows have a value."""
-    sample = [
-        row for row in rows[:: len(rows) // 60 + 1] + rows[-3:] if not is_comment(row)
-    ]
-    found = [
-        [i for i, cell in enumerate(row[:300]) if is_like_value(cell)] for row in sample
-    ]
-    # Settings above the table have one value to a line; let them vote only as a last resort.
+    sample = filterfalse(is_comment, rows[:: len(rows) // 40 + 1] + rows[-3:])
+    found = [[i for i, c in enumerate(row[:300]) if is_like_value(c)] for row in sample]
+    # Settings above the table have one value to a line: they vote only as a last resort.
     counts = Counter(i for row in [r for r in found if len(r) > 1] or found for i in row)
     if not counts:
         raise NoTable
@@ -117,98 +114,83 @@ def _at(row: Row, positions: list[int]) -> list[str]:
 
 
 def _has_data(row: Row, numeric: list[int]) -> bool:
+    """Beside a word it takes a plain value: "2θ, counts" is a header, "2, abc" a typo."""
     cells = _at(row, numeric)
-    return not is_comment(row) and (
-        any(map(is_like_value, cells)) or (any(cells) and all(map(is_missing, cells)))
-    )
+    if any(map(is_word, cells)):
+        cells = [cell for cell in cells if is_value(cell) and cell[-1].isdigit()]
+    return any(cells) and not is_comment(row)
 
 
 def _start(rows: list[Row], numeric: list[int]) -> int:
     """The first row of data, even if it has a gap or a typo."""
-    for clean, row in enumerate(rows):  # noqa: B007
-        cells = _at(row, numeric)
-        enough = sum(map(is_value, cells)) >= min(2, len(numeric))
-        if enough and not is_comment(row) and not is_word(cells[0]):
-            break
-    else:
-        clean = next((i for i, r in enumerate(rows) if _is_attempt(r, numeric)), -1)
-        if clean < 0:
-            raise NoTable
-    if _is_numbered_header(rows[clean : clean + 3]):
-        return clean + 1
-    top = clean
+
+    def starts(needed: int) -> Iterator[int]:
+        for i, row in enumerate(rows):
+            cells = _at(row, numeric)
+            enough = sum(map(is_value, cells)) >= needed
+            if enough and not is_word(cells[0]) and _has_data(row, numeric):
+                yield i
+
+    top = clean = next(chain(starts(min(2, len(numeric))), starts(1)), -1)
+    if clean < 0:
+        raise NoTable
     while top and _has_data(rows[top - 1], numeric):
         top -= 1
     if top and _is_header(rows[top - 1], numeric):
         return top
+    if _is_numbered_header(rows[clean : clean + 2], numeric):
+        return clean + 1
     # With no row of words above, a row such as "time, 10, 20" is the header.
     worded = [i for i in range(top, clean) if is_word(_at(rows[i], numeric)[0])]
     return worded[-1] + 1 if worded else top
 
 
-def _is_attempt(row: Row, numeric: list[int]) -> bool:
-    return not is_comment(row) and is_like_value(_at(row, numeric)[0])
-
-
-def _is_numbered_header(rows: list[Row]) -> bool:
-    """pandas heads unnamed columns 0, 1, …, after an empty cell above its index."""
-    counting = ("", *map(str, range(len(rows[0]) - 1)))
-    return rows[0] == counting and len(rows) > 1 and rows[1][0] == "0"
+def _is_numbered_header(rows: list[Row], numeric: list[int]) -> bool:
+    """Is the first row "country, 2019, 2020", or the ", 0, 1" that pandas writes?"""
+    first, second = rows[0], rows[-1]
+    years = [all(re.fullmatch(r"(19|20)\d\d", c) for c in _at(r, numeric)) for r in rows]
+    if years == [True, False] and any(map(is_word, first)):
+        return True
+    return first == ("", *map(str, range(len(first) - 1))) and second[0] == "0"
 
 
 def _is_header(row: Row, numeric: list[int]) -> bool:
     """An index or a date, which come first, often have no name; the others do."""
     cells = _at(row, numeric)
-    return (
-        all(cells[1:])
-        if len(cells) <= 2
-        else sum(map(bool, cells)) >= max(2, len(cells) - 1) or bool(cells[0] and cells[-1])
-    )
+    return all(cells[1:]) or sum(map(bool, cells)) > 1
 
 
-def _is_footer(grid: Grid, index: int, numeric: list[int]) -> bool:
+def _is_footer(grid: Grid, start: int, index: int, numeric: list[int]) -> bool:
+    def is_summary(row: Row) -> bool:
+        return bool(SUMMARY.match(" ".join(row).strip()))
+
     row = grid.rows[index]
-    label = next(cell.strip() for cell in row if cell.strip())
-    # A label among labels, such as Max in a column of names, may belong to a point.
-    above = _at(grid.rows[index - 1], [list(map(str.strip, row)).index(label)])[0]
     first = _at(row, numeric)[0]
     apart = grid.lines[index] > grid.lines[index - 1] + 1
-    if not _has_data(row, numeric) or (is_word(first) and (apart or first.endswith(":"))):
-        return True
-    named = (
-        is_word(above)
-        and not SUMMARY.match(above)
-        and label.lower() in ("max", "min", "sd")
+    return (
+        not _has_data(row, numeric)
+        or (is_word(first) and (apart or first.endswith(":")))
+        or (is_summary(row) and not is_summary(grid.rows[start]))  # samples SD-1, SD-2
     )
-    return bool(SUMMARY.match(label)) and not named
 
 
 def _names(above: list[Row], numeric: list[int], width: int, delimiter: str) -> list[str]:
-    """The row above the data, or the one above that with the units added."""
-    headers = []
+    """The row above the data or, if that holds units, the one above it with them added."""
+    headers: list[Row] = [(), ()]
     for row in above:
-        row = (row[0].lstrip("#% ") if row[0][:1] == "#" else row[0], *row[1:])
-        if delimiter == " ":
-            row = _spaced_names(row, width)
-        headers.append(
-            [" ".join(cell.split()) for cell in row] if _is_header(row, numeric) else []
-        )
-    while headers and not headers[-1] and is_comment(above[len(headers) - 1]):
-        headers.pop()
-    names, units = ([[], []] + headers)[-2:]
-    given = [unit for unit in _at(tuple(units), numeric) if not is_missing(unit)]
-    are_units = given and 2 * sum(bool(UNIT.fullmatch(unit)) for unit in given) > len(given)
-    if (
-        not names
-        or len(names) < len(units)
-        or ":" in names[0]
-        or not (are_units or not units)
-    ):
-        return units
-    units = [unit.strip("()[]-") for unit in units] + [""] * len(names)
-    return [
-        f"{name} ({unit})".strip() if unit else name for name, unit in zip(names, units)
-    ]
+        cells = (row[0].lstrip("#") if is_comment(row) else row[0], *row[1:])
+        cells = _spaced_names(cells, width) if delimiter == " " else cells
+        if _is_header(cells, numeric):
+            headers.append(tuple(" ".join(cell.split()) for cell in cells))
+        elif not is_comment(row):
+            headers.append(())
+    names, last = headers[-2:]
+    given = list(filterfalse(is_missing, _at(last, numeric)))
+    are_units = not given or 2 * sum(bool(UNIT.fullmatch(c)) for c in given) > len(given)
+    if not are_units or len(names) < max(len(last), 1) or ":" in names[0]:
+        return list(last)
+    units = [cell.strip("()[]-") for cell in last] + [""] * len(names)
+    return [f"{n} ({unit})".strip() if unit else n for n, unit in zip(names, units)]
 
 
 def _spaced_names(row: Row, width: int) -> Row:
@@ -228,16 +210,13 @@ def _squared(body: Grid, width: int, numeric: list[int]) -> Grid:
         if len(row) == width:
             continue
         too_long = len(row) > width and any(map(is_like_value, filter(None, row[spare:])))
-        shifted = (
-            body.delimiter == " "
-            and len(row) > 1
-            and (len(row) < spare or is_value(row[-1]))
-        )
-        if too_long or shifted:
+        # Spaces cannot show which cell of a short row is the empty one.
+        too_short = body.delimiter == " " and 1 < len(row) < spare
+        if too_long or too_short:
             raise ValueError(
                 f"Line {body.lines[i]}, {quote(body.delimiter.join(row))}, has {len(row)} "
-                f"cells, but the table has {width} columns. Give every column a name, write "
-                "decimals with a point, and write NA for a missing value."
+                f"cells, but the table has {width} columns. Give every column a name, "
+                "write decimals with a point, and write NA for a missing value."
             )
         body.rows[i] = (row + ("",) * width)[:width]
     return body

@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
+from polyfit_course.reading.bulk import find_text_table
 from polyfit_course.reading.cells import (
     MOMENT,
     BadCell,
-    Grid,
     is_like_value,
     is_missing,
     quote,
 )
 from polyfit_course.reading.dates import read_dates
-from polyfit_course.reading.layout import NoTable, find_table
+from polyfit_course.reading.layout import Layout, NoTable, find_table
 from polyfit_course.reading.numeric import decimal_mark, read_numbers
 from polyfit_course.reading.source import fetch
-from polyfit_course.reading.text import read_text
+from polyfit_course.reading.text import decode
 from polyfit_course.reading.workbook import SIGNATURES, read_sheets
 
 
@@ -53,11 +53,12 @@ class Points:
     def __repr__(self) -> str:
         count, gaps = len(self.x), len(self.left_out)
         lines = ", ".join(map(str, self.left_out[:5])) + ", …" * (gaps > 5)
-        left_out = f"Left out {gaps:,} row{'s' * (gaps != 1)} with a missing x or y (line{'s' * (gaps > 1)} {lines})."
-        return (
-            f"Read {count:,} point{'s' * (count != 1)}{self.note}: x is {quote(self.x_name)} "
-            f"and y is {quote(self.y_name)}. {left_out if gaps else 'No rows were left out.'}"
-        )
+        left_out = "No rows were left out."
+        if gaps:
+            s = "s" * (gaps > 1)
+            left_out = f"Left out {gaps:,} row{s} with a missing x or y (line{s} {lines})."
+        names = f"x is {quote(self.x_name)} and y is {quote(self.y_name)}"
+        return f"Read {count:,} point{'s' * (count != 1)}{self.note}: {names}. {left_out}"
 
 
 class Table:
@@ -72,13 +73,12 @@ class Table:
         The first two are the default x and y.
     """
 
-    def __init__(self, grid: Grid, sheet: str = "") -> None:
-        names, self._columns, self._lines, self._place, footer = find_table(grid)
-        self._delimiter = grid.delimiter
-        self._sheet = f" in sheet {quote(sheet)}" if sheet else ""
-        self._note = self._sheet + (
-            f", ignoring the notes from {self._place} {footer} on" if footer else ""
-        )
+    def __init__(self, layout: Layout, sheet: str = "") -> None:
+        names, self._columns, self._lines, self._delimiter, self._place, footer = layout
+        self._sheet = f" on sheet {quote(sheet)}" if sheet else ""
+        self._note = self._sheet + " with no header" * (not any(names))
+        self._note += f", ignoring {self._place} {footer} and below" if footer else ""
+        self._columns = list(map(_spell_out_dates, names, self._columns))
         self._kinds = [_kind(cells) for cells in self._columns]
         self._marks = [
             decimal_mark(cells) if kind == "number" else ""
@@ -146,16 +146,14 @@ class Table:
             others = set(self._marks) - {""} if self._delimiter else set()
             mark = self._marks[i] or (others.pop() if len(others) == 1 else "")
             values, unit = read_numbers(cells, mark, self._delimiter)
-            return (
-                values,
-                name if unit in ("", name) or f"({unit})" in name else f"{name} ({unit})",
-                None,
-            )
+            named = not unit or f"({unit})" in name
+            return values, name if named else f"{name} ({unit})", None
         except BadCell as error:
             row, complaint = error.args
             raise ValueError(
-                f"In {self._place} {self._lines[row]}{self._sheet}, {quote(cells[row])} under {quote(name)} "
-                f"{complaint}, and load the file again. Or choose another column."
+                f"In {self._place} {self._lines[row]}{self._sheet}, {quote(cells[row])} "
+                f"under {quote(name)} {complaint}, and load the file again. "
+                "Or choose another column."
             ) from None
 
 
@@ -184,15 +182,21 @@ def _kind(cells: list[str]) -> str:
     return "stamp" if any(moment["day"] for moment in moments) else "time"
 
 
+def _spell_out_dates(name: str, cells: list[str]) -> list[str]:
+    """20240331 is a date if its column's name says so."""
+    compact = re.compile(r"([12]\d{3})([01]\d)([0-3]\d)")
+    if re.search(r"\bdat(e|um)\b|ymd", name.lower()) and compact.fullmatch(cells[0]):
+        return [compact.sub(r"\1-\2-\3", cell) for cell in cells]
+    return cells
+
+
 def _stamp(day: str, time: str) -> str:
     return "" if is_missing(day) or is_missing(time) else f"{day.strip()} {time.strip()}"
 
 
 def _is_index(names: list[str], cells: list[str]) -> bool:
     """pandas and R save their row numbers as a first column with no name."""
-    return (
-        names[0] in ("", "Unnamed: 0") and all(names[1:]) and all(map(str.isdigit, cells))
-    )
+    return names[0] in ("", "Unnamed: 0") and all(names[1:]) and all(map(str.isdigit, cells))
 
 
 def read_table(source: Any) -> Table:
@@ -211,19 +215,17 @@ def read_table(source: Any) -> Table:
     """
     data = fetch(source)
     if not data.startswith(SIGNATURES):
-        return Table(read_text(data))
+        return Table(find_text_table(decode(data)))
     sheets = {name: grid for name, grid in read_sheets(data).items() if grid.rows}
     for name, grid in sheets.items():
         try:
-            return Table(grid, name if len(sheets) > 1 else "")
+            return Table(find_table(grid), name if len(sheets) > 1 else "")
         except NoTable:
             continue
     raise NoTable
 
 
-def read_points(
-    source: Any, x: str | int | None = None, y: str | int | None = None
-) -> Points:
+def read_points(source: Any, x: str | int | None = None, y: str | int | None = None) -> Points:
     """Read x and y from a CSV file, columns of text, or a workbook.
 
     Parameters

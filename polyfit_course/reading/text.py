@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from itertools import filterfalse
 from typing import Any
 
 import chardet
@@ -12,17 +11,31 @@ import chardet
 from polyfit_course.reading.cells import Grid, is_like_value, is_value, quote
 
 # Left to choose among all that it knows, the detector takes °C for Thai.
-ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp932".split()  # noqa: SIM905
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932"]
 DELIMITERS = "\t;|, "  # a tie goes to the one that is least often part of a value
 NOT_A_TABLE = "This is not a text table or a workbook. Save the data as CSV or .xlsx."
 
 
-def read_text(data: bytes) -> Grid:
-    """The cells of a CSV file, a TSV file, or columns of text."""
-    text = _decode(data).rstrip("\0\x1a")  # loggers pad their files with these
-    if "\0" in text or re.search(r"[\x01-\x08]|\A\s*(%PDF|{\\rtf|<[?!h])", text[:5000]):
+def decode(data: bytes) -> str:
+    """The text of a file, with every line ending in \\n."""
+    clues = data[:2000]
+    if not data.isascii() and b"\0" not in clues:
+        # Thousands of lines of digits would drown the few letters that show the encoding.
+        clues = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    encoding = chardet.detect(clues, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()
+    text = text.lstrip("\ufeff").rstrip("\0\x1a")  # loggers pad their files with these
+    if re.search(r"[\x01-\x08]|\A\s*(%PDF|{\\rtf|<[?!h])", text[:5000]):
         raise ValueError(NOT_A_TABLE)
-    lines = io.StringIO(text, newline=None).readlines()
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise ValueError(f"Line {line} holds a zero byte. {NOT_A_TABLE}")
+    return text
+
+
+def split_text(text: str) -> Grid:
+    """The cells of a CSV file, a TSV file, or columns of text."""
+    lines = io.StringIO(text).readlines()
     if lines and (hint := re.match(r'"?sep=([\t;|, :])', lines[0], re.IGNORECASE)):
         delimiter, lines[0] = hint[1], ""
     else:
@@ -32,23 +45,13 @@ def read_text(data: bytes) -> Grid:
     try:
         rows = list(map(tuple, reader))
     except csv.Error:
-        advice = "Look for a quotation mark that is never closed, or save the data as CSV."
         raise ValueError(
-            f"A cell runs on and on at line {reader.line_num}. {advice}"
+            f"At line {reader.line_num} a cell runs on and on. Look above it for a "
+            "quotation mark that is never closed, or save the data again as CSV."
         ) from None
     if len(rows) == len(lines):
         return Grid(rows, list(range(1, len(rows) + 1)), delimiter)
     return Grid(rows, _first_lines(lines, delimiter), delimiter)
-
-
-def _decode(data: bytes) -> str:
-    # Thousands of lines of digits would drown the few letters that show the encoding.
-    plain = data.isascii() or b"\0" in data
-    clues = (
-        data[:2000] if plain else b"\n".join(filterfalse(bytes.isascii, data.splitlines()))
-    )
-    encoding = chardet.detect(clues, include_encodings=ENCODINGS)["encoding"]
-    return data.decode(encoding or "utf-8", errors="replace").lstrip("\ufeff")
 
 
 def _reader(lines: Iterable[str], delimiter: str) -> Any:

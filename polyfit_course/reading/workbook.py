@@ -23,9 +23,7 @@ def read_sheets(data: bytes) -> dict[str, Grid]:
         problem = _size_problem(data) if data.startswith(b"PK") else ""
         if not problem:
             book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            shown = [
-                s for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible
-            ]
+            shown = [s for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             return {sheet.name: _grid(book, sheet.name) for sheet in shown}
     except KeyboardInterrupt:
         raise
@@ -79,9 +77,7 @@ def _size_problem(data: bytes) -> str:
 
 def _xlsx_extents(xml: bytes) -> Iterator[tuple[int, int]]:
     # A cell that ends in "/>" is only formatted, and takes no room.
-    filled = re.findall(
-        rb"""[<:]c [^<>]*?\br=["']([A-Z]{1,9})(\d{1,12})[^<>]*(?<!/)>""", xml
-    )
+    filled = re.findall(rb"""[<:]c [^<>]*?\br=["']([A-Z]{1,9})(\d{1,12})[^<>]*(?<!/)>""", xml)
     if filled:
         last = max({letters for letters, _ in filled}, key=lambda text: (len(text), text))
         width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(last)))
