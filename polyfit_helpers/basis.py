@@ -1,0 +1,88 @@
+"""Polynomials that are orthogonal on the data: how `fit` stays accurate (lesson 10).
+
+The columns 1, x, x², … point in nearly the same direction, and rounding blurs what tells
+them apart. So we build columns q₀, q₁, … that span the same curves but stand at right
+angles. Then XᵀX is the identity, and the normal equations solve themselves.
+"""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from .inputs import Array
+
+EPS = float(np.finfo(float).eps)
+
+
+class Basis(NamedTuple):
+    """A recipe for polynomials q₀ … qₙ in t = (x − centre) / scale.
+
+    q₀ is the constant `start`, and t·qₖ = steps[k, 0]·q₀ + … + steps[k, k+1]·qₖ₊₁.
+    """
+
+    centre: float
+    scale: float
+    start: float
+    steps: Array
+
+    def at(self, x: Array, degree: int) -> Array:
+        """Row k holds qₖ at every x."""
+        t = (x - self.centre) / self.scale
+        q = np.full((degree + 1, len(x)), self.start)
+        for k, step in enumerate(self.steps[:degree]):
+            q[k + 1] = (t * q[k] - step[: k + 1] @ q[: k + 1]) / step[k + 1]
+        return q
+
+    def in_powers(self, origin: float, degree: int) -> Array:
+        """Row k holds the weights of qₖ, in powers of x − origin."""
+        q = np.zeros((degree + 1, degree + 1))
+        q[0, 0] = self.start
+        for k, step in enumerate(self.steps[:degree]):
+            # Multiplying by x − origin moves each weight up one power.
+            t_q = (np.roll(q[k], 1) + (origin - self.centre) * q[k]) / self.scale
+            q[k + 1] = (t_q - step[: k + 1] @ q[: k + 1]) / step[k + 1]
+        return q
+
+
+def orthogonal_basis(x: Array, degree: int) -> tuple[Basis, Array]:
+    """The recipe, and its polynomials at `x` as orthonormal rows."""
+    low, high = float(x.min()) / 2, float(x.max()) / 2
+    centre, scale = low + high, high - low or 1.0
+    t = (x - centre) / scale
+    q, steps = np.empty((degree + 1, len(x))), np.zeros((degree, degree + 1))
+    q[0] = start = 1 / sqrt(len(x))
+    for k in range(degree):
+        new = np.multiply(t, q[k], out=q[k + 1])
+        # In exact arithmetic, removing the last two rows is enough. A second pass,
+        # over all rows, removes what rounding left behind.
+        for rows in slice(max(k - 1, 0), k + 1), slice(k + 1):
+            earlier = q[rows]
+            overlap = earlier.dot(new)
+            new -= overlap.dot(earlier)
+            steps[k, rows] += overlap
+        steps[k, k + 1] = length = max(sqrt(new.dot(new)), EPS)
+        new *= 1 / length
+    basis = Basis(centre, scale, start, steps)
+    _refuse_if_steep(basis, x, q)
+    return basis, q
+
+
+def _refuse_if_steep(basis: Basis, x: Array, q: Array) -> None:
+    """Check that following the recipe gives `q` back, as evaluating a fit relies on it."""
+    # Each step can magnify rounding by 2 / length. Mostly that leaves nothing to check.
+    worst = EPS
+    for length in basis.steps.diagonal(1).tolist():
+        worst *= 2 / length
+    if worst < 1e-6:
+        return
+    with np.errstate(all="ignore"):
+        drift = np.abs(basis.at(x, len(q) - 1) - q).max(axis=1)
+    sound = (drift < 1e-6) & np.r_[True, basis.steps.diagonal(1) > 1e-10]
+    if not sound.all():
+        raise ValueError(
+            f"A curve of degree {len(q) - 1} through these x is too steep for floating point: "
+            "an x lies far from the rest, some x nearly coincide, or the points are too few. "
+            f"Check x (from {x.min():g} to {x.max():g}) for a typo, "
+            f"or use degree {sound.argmin() - 1} or lower."
+        )

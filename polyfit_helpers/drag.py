@@ -1,0 +1,32 @@
+"""Points to drag: one more control for `explore`."""
+
+from pathlib import Path
+
+from anywidget import AnyWidget
+from ipywidgets import ValueWidget
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+from traitlets import Dict, List
+
+from .inputs import as_pair
+
+
+class DraggablePoints(AnyWidget, ValueWidget):
+    """Handles on the linear axes `ax`, for mouse, finger or Tab and the arrow keys.
+
+    `draw` gets the value `[xs, ys]`.
+    """
+
+    _esm = Path(__file__).with_name("drag.js")
+    value: List[list[float]] = List().tag(sync=True)
+    area = Dict().tag(sync=True)
+
+    def __init__(self, ax: Axes, x: ArrayLike, y: ArrayLike) -> None:
+        super().__init__(value=[v.tolist() for v in as_pair(x, y, ("x", "y"))])
+        self.ax = ax
+        self.add_class("polyfit-drag")
+
+    def align(self) -> None:
+        """Tell the browser where the axes lie in the picture, and what they span."""
+        limits = [self.ax.get_xlim(), self.ax.get_ylim()]
+        self.area = {"box": self.ax.get_position().bounds, "limits": limits}
