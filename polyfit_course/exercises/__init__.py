@@ -1,0 +1,1 @@
+"""The exercises, one file a lesson. Each file defines a list called `EXERCISES`."""

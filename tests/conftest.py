@@ -1,0 +1,31 @@
+import os
+from functools import cache
+
+import pytest
+from hypothesis import settings
+
+from polyfit_course import lessons, running
+
+from . import lab
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def need(present, what):
+    """Skip for want of a tool, except under CI, where every test must run."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(what)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    need(lab.CHROMIUM, "no Chromium on PATH: install it, or set CHROMIUM to its path")
+    with lab.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def ran():
+    """ran("05") gives that lesson's variables and live figures, after its last cell."""
+    return cache(lambda number: running.run_here(lessons.read(lessons.find(number))))

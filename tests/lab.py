@@ -1,0 +1,149 @@
+"""Real JupyterLab, started by our own command, and Chromium to drive it."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+from polyfit_course.lab import own_settings
+
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+
+
+@contextmanager
+def chromium():
+    """A browser that can reach this machine and nothing else."""
+    offline = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=offline)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for_server(url, process, log):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + 300
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), direct.open(url, timeout=5):
+            return
+        time.sleep(0.1)
+    raise RuntimeError(f"The server did not start:\n{log.read_text(errors='replace')}")
+
+
+@dataclass
+class Lab:
+    browser: Browser
+    url: str
+    token: str
+
+    def visit(self, path, width=1280, height=720):
+        page = self.browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(120_000)
+        page.goto(f"{self.url}{path}?token={self.token}")
+        return page
+
+    def open(self, name, run=True, **size):
+        page = self.visit(f"/lab/workspaces/{secrets.token_hex(4)}/tree/{name}", **size)
+        page.wait_for_function(f"{KERNEL}?.status == 'idle'")
+        page.evaluate("jupyterapp.shell.currentWidget.context.ready")
+        if run:
+            command(page, "notebook:run-all-cells")
+        return page
+
+
+@contextmanager
+def jupyterlab(browser, *words, stock=False):
+    """Run `polyfit-course WORDS` in a home of its own, `stock` as a user has it."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        lab = Lab(browser, f"http://127.0.0.1:{(port := free_port())}", secrets.token_hex(16))
+        places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        env = os.environ | dict.fromkeys(places, home) | {"JUPYTER_TOKEN": lab.token}
+        env.pop("MPLBACKEND", None)
+        options = [
+            f"--port={port}",
+            "--ip=127.0.0.1",
+            "--no-browser",
+            "--expose-app-in-browser",
+        ]
+        options += ["--ServerApp.port_retries=0", "--LabApp.extension_manager=readonly"]
+        options += [] if stock else own_settings(Path(home))
+        log = Path(home, "log")
+        with log.open("wb") as out:
+            server = subprocess.Popen(
+                [sys.executable, "-m", "polyfit_course", *map(str, words), *options],
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=out,
+            )
+        try:
+            wait_for_server(f"{lab.url}/api", server, log)
+            yield lab
+        finally:
+            server.terminate()
+            server.wait(60)
+
+
+def command(page, name):
+    page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+
+def run_cell(page, containing, source=None):
+    """Run the first code cell that holds `containing`, with a new source if one is given."""
+    index = page.evaluate(
+        """([containing, source]) => {
+          const notebook = jupyterapp.shell.currentWidget.content;
+          const index = notebook.widgets.findIndex(({model}) =>
+            model.type == "code" && model.sharedModel.getSource().includes(containing));
+          if (index < 0) throw Error(`no cell holds ${containing}`);
+          notebook.activeCellIndex = index;
+          notebook.deselectAll();
+          if (source) notebook.activeCell.model.sharedModel.setSource(source);
+          return index }""",
+        [containing, source],
+    )
+    command(page, "notebook:run-cell")
+    return page.locator(".jp-NotebookPanel:visible .jp-Cell").nth(index)
+
+
+def slides(page):
+    """Step through a presentation, and yield each slide's measures once it shows in full."""
+    page.wait_for_selector(".jp-deck-mod-visible")
+    measure = """async () => {
+      document.querySelectorAll(".jp-Deck details").forEach(solution => solution.open = true);
+      await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
+      const cells = [...document.querySelectorAll(".jp-deck-mod-onscreen")];
+      const boxes = cells.map(cell => cell.getBoundingClientRect());
+      const parts = cells.flatMap(cell =>
+        [...cell.querySelectorAll(
+          ".cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-output, mjx-container")]);
+      return {
+        text: cells[0].innerText.trim().slice(0, 50),
+        whole: cells.every(cell => cell.matches(".jp-deck-mod-visible")),
+        top: Math.min(...boxes.map(box => box.top)),
+        bottom: Math.max(...boxes.map(box => box.bottom)),
+        wide: parts.some(part => part.scrollWidth > part.clientWidth + 2),
+        cell: jupyterapp.shell.currentWidget.content.activeCellIndex } }"""
+    last = None
+    while (slide := page.evaluate(measure))["cell"] != last:
+        last = slide["cell"]
+        if slide["whole"]:
+            yield slide
+        page.keyboard.press("Space")
