@@ -25,6 +25,8 @@ RESIDUAL: Style = {"color": "#E69F00"}
 TRAIN: Style = {"color": "#555555", "marker": "o", "markerfacecolor": "white"}
 TEST: Style = {"color": "#D55E00", "marker": "s"}
 HELD_OUT: Style = {"color": "#7B3294", "marker": "^", "linestyle": "--"}
+SCORE: Style = {"color": "#333333"}  # the error E as a function of a weight
+CONTOURS: Style = {"colors": "#777777", "linewidths": 1}
 GUIDE: Style = {"color": "#777777", "linestyle": ":", "linewidth": 1.5}
 HERE: Style = {
     "color": "#0072B2",
