@@ -24,25 +24,29 @@ MISSING = re.compile(
     r"|#(div/0|value|ref|name|num|null|nv|wert|zahl)[!?]?|err:\d+",
     re.IGNORECASE,
 )
+_LETTER = r"[^\W\d_²³¹¼-¾⁰-⁹]"
 NUMBER = re.compile(
-    r"(?P<sign>[-+−–]?)(?P<currency>[$€£¥₹]?)\s*(?P<late_sign>(?<=[^-+−–])[-−])?"
+    r"(?P<sign>[-+−–]?)(?P<currency>[$€£¥₹]?|USD|EUR|GBP|CHF)"
+    r"\s*(?P<late_sign>(?<=[^-+−–])[-−])?"
     r"(?P<digits>[.,]?\d+(?:[.,]\d+|['’ \xa0\u202f\u2009]\d{3})*\.?)"
     r"(?:[eEdD](?P<power>[-+−]?\d+))?"
-    r"\s*(?P<unit>[%‰$€£¥₹°]?(?:[^\W\d_]{1,4}(?:/[^\W\d_]{1,3})?)?)"
+    r"\s*(?P<unit>[%‰$€£¥₹°]?"
+    rf"(?:(?:{_LETTER}{{1,4}}|(?<=\s){_LETTER}{{5,10}})(?:/{_LETTER}{{1,3}})?[23²³]?)?)"
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 MOMENT = re.compile(
     r"(?=.)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     r"(?P<day>\d{1,4}[-/.年] ?\d\d?[-/.月] ?\d{1,4}日?|\d{4}[-/]\d\d?|\d\d?/\d{4}"
     rf"|(?:\d{{1,4}}(?:st|nd|rd|th)?[-/. ]*)?{_MONTH}"
-    r"[-/ ]*(?:\d\d?[a-z]{0,2},? )?\d{1,4})?"
+    r"[-/ ]*(?:\d\d?[a-z]{0,2},? )?\d{1,4}"
+    rf"|\d\d?[-/. ]*{_MONTH})?"
     r"(?:(?:^|[T ,_]+)(?P<hour>\d{1,6}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
     r"(?P<fraction>[.,]\d+)?\s?(?P<half>[ap]m)?"
     r" ?(?P<zone>Z|[A-Z]{2,3}T|UTC)? ?(?P<offset>[-+][01]\d(?::?[0-5]\d)?)?)?",
     re.IGNORECASE,
 )
 # Digits with at most one stray letter, but not a name such as 1/T or O2.
-ATTEMPT = re.compile(r"(?!1/\D)\W*\d[^A-Za-z]*.?[^A-Za-z]*|.\d*[.,]\d+")
+ATTEMPT = re.compile(r"(?!1/\D|#)\W*\d[^A-Za-z]*.?[^A-Za-z]*|.\d*[.,]\d+")
 
 
 def is_missing(cell: str) -> bool:

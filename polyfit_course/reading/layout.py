@@ -20,6 +20,7 @@ from polyfit_course.reading.cells import (
 
 LONG_ROW = 4
 RULES = " \t\n\xa0-=_+"  # a row of nothing else is blank, or a ruled line
+MAX_COLUMNS = 16_384
 MAX_CELLS = 25_000_000
 SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|avg|mittelwert|moyenne|median"
@@ -56,16 +57,20 @@ def find_table(grid: Grid) -> Layout:
     grid = _turned(_keep(grid, [bool("".join(r).strip(RULES)) for r in grid.rows]))
     rows, numeric = grid.rows, _numeric_columns(grid.rows)
     start = _start(rows, numeric)
-    end = len(rows)
-    while end > start + 1 and _is_footer(grid, start, end - 1, numeric):
-        end -= 1
+    end = _end(grid, start, numeric)
     body = grid._replace(rows=rows[start:end], lines=grid.lines[start:end])
     if "#" in "".join(map(itemgetter(0), body.rows)):
         body = _keep(body, [not is_comment(row) for row in body.rows])
     lengths = Counter(map(len, body.rows))
     usual = max(lengths, key=lambda length: (lengths[length], -length))
     names = _names(rows[max(start - 3, 0) : start], numeric, usual, grid.delimiter)
+    if not names and start and _is_one_column(rows[start - 1], body):
+        names = list(rows[start - 1])
     width = len(names) or usual
+    if width > MAX_COLUMNS or width * len(body.rows) > MAX_CELLS:
+        raise ValueError(
+            "The table has over 16,384 columns or 25 million cells. Save a part of it."
+        )
     if set(lengths) != {width}:
         body = _squared(body, width, numeric)
     columns = [list(map(itemgetter(i), body.rows)) for i in range(width)]
@@ -114,10 +119,10 @@ def _at(row: Row, positions: list[int]) -> list[str]:
 
 
 def _has_data(row: Row, numeric: list[int]) -> bool:
-    """Beside a word it takes a plain value: "2θ, counts" is a header, "2, abc" a typo."""
+    """Beside a word it takes a clear value: "2θ, counts" is a header, "2, abc" a typo."""
     cells = _at(row, numeric)
     if any(map(is_word, cells)):
-        cells = [cell for cell in cells if is_value(cell) and cell[-1].isdigit()]
+        cells = [c for c in cells if is_like_value(c) and ("." in c or c[-1].isdigit())]
     return any(cells) and not is_comment(row)
 
 
@@ -160,18 +165,26 @@ def _is_header(row: Row, numeric: list[int]) -> bool:
     return all(cells[1:]) or sum(map(bool, cells)) > 1
 
 
-def _is_footer(grid: Grid, start: int, index: int, numeric: list[int]) -> bool:
-    def is_summary(row: Row) -> bool:
-        return bool(SUMMARY.match(" ".join(row).strip()))
+def _is_one_column(title: Row, body: Grid) -> bool:
+    """Under a single name, 1,5 and 2,5 may be decimals rather than pairs."""
+    lone = body.delimiter == "," and len(title) == 1 and not is_comment(title)
+    return lone and all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(row)) for row in body.rows)
 
-    row = grid.rows[index]
-    first = _at(row, numeric)[0]
-    apart = grid.lines[index] > grid.lines[index - 1] + 1
-    return (
-        not _has_data(row, numeric)
-        or (is_word(first) and (apart or first.endswith(":")))
-        or (is_summary(row) and not is_summary(grid.rows[start]))  # samples SD-1, SD-2
-    )
+
+def _end(grid: Grid, start: int, numeric: list[int]) -> int:
+    """The first row of the notes and totals below the data."""
+    rows, end = grid.rows, len(grid.rows)
+    sample_names = SUMMARY.match(" ".join(rows[start]).strip())  # SD-1, SD-2, …
+    for i in range(end - 1, start, -1):
+        first = _at(rows[i], numeric)[0]
+        summary = SUMMARY.match(" ".join(rows[i]).strip()) and not sample_names
+        note = summary or not _has_data(rows[i], numeric)
+        if not note and not is_word(first):
+            break
+        # "Slope, 3" is a note after a blank line. Right under the data, it may be a typo.
+        if grid.lines[i] > grid.lines[i - 1] + 1 or (end == i + 1 and (note or ":" in first)):
+            end = i
+    return end
 
 
 def _names(above: list[Row], numeric: list[int], width: int, delimiter: str) -> list[str]:
@@ -198,13 +211,13 @@ def _spaced_names(row: Row, width: int) -> Row:
     row = tuple(cell for cell in row if cell not in ("", "%"))
     if len(row) != width:
         row = tuple(re.findall(r"\S+(?: [(\[][^()\[\]]*[)\]])?", " ".join(row)))
-    return row if len(row) == width else ()
+    # One name too few, as R writes, must not pass for a title: _squared refuses it.
+    one_short = len(row) == width - 1 and all(map(is_word, row))
+    return row if len(row) == width or one_short else ()
 
 
 def _squared(body: Grid, width: int, numeric: list[int]) -> Grid:
     """Pad short rows and cut long ones, unless a value may be in the wrong column."""
-    if width * len(body.rows) > MAX_CELLS:
-        raise ValueError("The table has over 25 million cells. Save fewer rows or columns.")
     spare = min(width, numeric[-1] + 1)
     for i, row in enumerate(body.rows):
         if len(row) == width:
@@ -215,7 +228,7 @@ def _squared(body: Grid, width: int, numeric: list[int]) -> Grid:
         if too_long or too_short:
             raise ValueError(
                 f"Line {body.lines[i]}, {quote(body.delimiter.join(row))}, has {len(row)} "
-                f"cells, but the table has {width} columns. Give every column a name, "
+                f"cells, but the table is {width} wide. Give every column a name, "
                 "write decimals with a point, and write NA for a missing value."
             )
         body.rows[i] = (row + ("",) * width)[:width]

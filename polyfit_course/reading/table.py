@@ -175,7 +175,7 @@ def _kind(cells: list[str]) -> str:
     if not values or 4 * len(values) < len(sample):
         return "text"
     moments = [moment for cell in values if (moment := MOMENT.fullmatch(cell))]
-    if 2 * len(moments) <= len(values):
+    if 2 * len(moments) < len(values):
         return "number"
     if not any(moment["hour"] for moment in moments):
         return "date"

@@ -25,7 +25,7 @@ def decode(data: bytes) -> str:
     encoding = chardet.detect(clues, include_encodings=ENCODINGS)["encoding"] or "utf-8"
     text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()
     text = text.lstrip("\ufeff").rstrip("\0\x1a")  # loggers pad their files with these
-    if re.search(r"[\x01-\x08]|\A\s*(%PDF|{\\rtf|<[?!h])", text[:5000]):
+    if re.search(r"[\x01-\x08]|\A\s{0,9}(%PDF|\[?\s*{|<[?!h])", text[:5000]):
         raise ValueError(NOT_A_TABLE)
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
@@ -60,12 +60,13 @@ def _reader(lines: Iterable[str], delimiter: str) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def _score(sample: list[str], delimiter: str) -> tuple[int, int]:
+def _score(sample: list[str], delimiter: str) -> tuple[int, int, int]:
     """A good delimiter frees two values on each line, and leaves none half cut."""
     rows = [next(_reader([line], delimiter))[:30] for line in sample]
     values = [sum(map(is_value, row)) for row in rows]
     attempts = sum(is_like_value(cell) for row in rows for cell in row)
-    return sum(min(count, 2) for count in values), sum(values) - attempts
+    pairs = sum(count > 1 for count in values)
+    return pairs, sum(map(bool, values)), sum(values) - attempts
 
 
 def _first_lines(lines: list[str], delimiter: str) -> list[int]:
