@@ -26,7 +26,8 @@ FULL_WIDTH = str.maketrans("．－＋", ".-+")
 
 def decimal_mark(cells: list[str]) -> str:
     """The mark that the column's own numbers prove, or "" if they prove none."""
-    if not CLUE.search("\0".join(cells).replace(",", ".") + "\0"):
+    texts = ("\0".join(part).replace(",", ".") + "\0" for part in (cells[:50], cells))
+    if not any(map(CLUE.search, texts)):
         return ""
     votes: Counter[str] = Counter()
     for cell in islice(filterfalse(NO_CLUE.fullmatch, cells), 51):
