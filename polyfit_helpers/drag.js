@@ -17,6 +17,7 @@ function render({ model, el }) {
   function place() {
     const [left, bottom, width, height] = model.get("area").box.map((v) => `${100 * v}%`);
     Object.assign(area.style, { left, bottom, width, height });
+    el.style.aspectRatio = model.get("area").size.join(" / ");
     handles.forEach((handle, i) => {
       [handle.style.left, handle.style.bottom] = position(i).map((v) => `${100 * v}%`);
       const at = model.get("value").map((values) => values[i].toFixed(2)).join(", ");

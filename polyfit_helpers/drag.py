@@ -29,4 +29,5 @@ class DraggablePoints(AnyWidget, ValueWidget):
     def align(self) -> None:
         """Tell the browser where the axes lie in the picture, and what they span."""
         limits = [self.ax.get_xlim(), self.ax.get_ylim()]
-        self.area = {"box": self.ax.get_position().bounds, "limits": limits}
+        box, size = self.ax.get_position().bounds, self.ax.figure.bbox.size.tolist()
+        self.area = {"box": box, "limits": limits, "size": size}
