@@ -92,7 +92,7 @@ def test_the_rings_are_contours_round_the_bottom(ran, ln_lambda):
         rings, bottom = (line.get_xydata() for line in trough.layers.axes[1].lines[-2:])
     w = np.vstack([bottom, rings[np.isfinite(rings[:, 0])]])
     height = (5 - w @ [1, 2]) ** 2 + np.exp(ln_lambda) * np.sum(w**2, axis=1)
-    assert np.unique((height[1:] - height[0]).round(6)).tolist() == [0.25, 1, 4]
+    assert np.unique((height[1:] - height[0]).round(6)).tolist() == [0.25, 1, 4, 16]
 
 
 def test_five_axes_are_kept_one_halved_and_three_dropped(ran):
