@@ -1,5 +1,6 @@
 """What the lessons compute and draw with. Start reading at `fitting.py`."""
 
+from importlib import import_module
 from typing import Any
 
 from .curve import Fit
@@ -7,22 +8,11 @@ from .fitting import fit, fit_degrees, polynomial_matrix
 from .inputs import Array
 from .scoring import cross_validate, rmse
 
-__all__ = [
-    "Array",
-    "Fit",
-    "cross_validate",
-    "explore",
-    "fit",
-    "fit_degrees",
-    "polynomial_matrix",
-    "rmse",
-]
+__all__ = ["Array", "Fit", "cross_validate", "fit", "fit_degrees", "polynomial_matrix", "rmse"]
+__all__ += ["explore"]  # noqa: F822
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that fitting and scoring import numpy alone.
-    if name == "explore":
-        from .live import explore
-
-        return explore
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name != "explore":  # it loads on first use, so that fitting imports numpy alone
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(".live", __name__).explore

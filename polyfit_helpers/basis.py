@@ -5,7 +5,8 @@ them apart. So we build columns q₀, q₁, … that span the same curves but st
 angles. Then XᵀX is the identity, and the normal equations solve themselves.
 """
 
-from math import sqrt
+from collections.abc import Callable
+from math import prod, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -29,19 +30,18 @@ class Basis(NamedTuple):
     def at(self, x: Array, degree: int) -> Array:
         """Row k holds qₖ at every x."""
         t = (x - self.centre) / self.scale
-        q = np.full((degree + 1, len(x)), self.start)
-        for k, step in enumerate(self.steps[:degree]):
-            q[k + 1] = (t * q[k] - step[: k + 1] @ q[: k + 1]) / step[k + 1]
-        return q
+        return self._follow(np.ones(len(x)), lambda q: t * q, degree)
 
     def in_powers(self, origin: float, degree: int) -> Array:
-        """Row k holds the weights of qₖ, in powers of x − origin."""
-        q = np.zeros((degree + 1, degree + 1))
-        q[0, 0] = self.start
+        """Row k holds the weights of qₖ in powers of x − origin, which rolls them up by one."""
+        one, shift = np.eye(degree + 1)[0], origin - self.centre
+        return self._follow(one, lambda w: (np.roll(w, 1) + shift * w) / self.scale, degree)
+
+    def _follow(self, one: Array, times_t: Callable[[Array], Array], degree: int) -> Array:
+        q = np.empty((degree + 1, len(one)))
+        q[0] = self.start * one
         for k, step in enumerate(self.steps[:degree]):
-            # Multiplying by x − origin moves each weight up one power.
-            t_q = (np.roll(q[k], 1) + (origin - self.centre) * q[k]) / self.scale
-            q[k + 1] = (t_q - step[: k + 1] @ q[: k + 1]) / step[k + 1]
+            q[k + 1] = (times_t(q[k]) - step[: k + 1] @ q[: k + 1]) / step[k + 1]
         return q
 
 
@@ -71,14 +71,12 @@ def orthogonal_basis(x: Array, degree: int) -> tuple[Basis, Array]:
 def _refuse_if_steep(basis: Basis, x: Array, q: Array) -> None:
     """Check that following the recipe gives `q` back, as evaluating a fit relies on it."""
     # Each step can magnify rounding by 2 / length. Mostly that leaves nothing to check.
-    worst = EPS
-    for length in basis.steps.diagonal(1).tolist():
-        worst *= 2 / length
-    if worst < 1e-6:
+    lengths = basis.steps.diagonal(1)
+    if EPS * prod(2 / length for length in lengths.tolist()) < 1e-6:
         return
     with np.errstate(all="ignore"):
         drift = np.abs(basis.at(x, len(q) - 1) - q).max(axis=1)
-    sound = (drift < 1e-6) & np.r_[True, basis.steps.diagonal(1) > 1e-10]
+    sound = (drift < 1e-6) & np.r_[True, lengths > 1e-10]
     if not sound.all():
         raise ValueError(
             f"A curve of degree {len(q) - 1} through these x is too steep for floating point: "

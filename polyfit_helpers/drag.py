@@ -17,7 +17,7 @@ class DraggablePoints(AnyWidget, ValueWidget):
     `draw` gets the value `[xs, ys]`.
     """
 
-    _esm = Path(__file__).with_name("drag.js")
+    _esm = Path(__file__).with_name("drag.js").read_text()
     value: List[list[float]] = List().tag(sync=True)
     area = Dict().tag(sync=True)
 
@@ -29,5 +29,5 @@ class DraggablePoints(AnyWidget, ValueWidget):
     def align(self) -> None:
         """Tell the browser where the axes lie in the picture, and what they span."""
         limits = [self.ax.get_xlim(), self.ax.get_ylim()]
-        box, size = self.ax.get_position().bounds, self.ax.figure.bbox.size.tolist()
+        box, size = self.ax.get_position().bounds, self.ax.figure.bbox.bounds[2:]
         self.area = {"box": box, "limits": limits, "size": size}

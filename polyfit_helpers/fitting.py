@@ -1,14 +1,13 @@
 """Least squares: the weights that make E = Σ(yᵢ − f(xᵢ))² smallest."""
 
 from math import inf, sqrt
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .basis import Basis, orthogonal_basis
+from .basis import EPS, Basis, orthogonal_basis
 from .curve import Fit
-from .inputs import Array, as_column, as_pair, as_whole
+from .inputs import Array, Real, as_column, as_pair, as_whole
 
 MAX_CONDITION = 1e12  # beyond this, fewer than four of a float's sixteen digits survive
 
@@ -30,16 +29,8 @@ def fit(
 ) -> Fit:
     """The polynomial that minimises Σ(yᵢ − f(xᵢ))² + ridge·‖w‖².
 
-    Parameters
-    ----------
-    x, y
-        The points.
-    degree
-        The highest power, from 0 to 100. It needs degree + 1 distinct x values.
-    ridge
-        The λ of lesson 06. It penalises every weight, w₀ too.
-    min_norm
-        With too few distinct x, take the best fit that has the smallest weights.
+    It needs degree + 1 distinct x values, unless `ridge` (the λ of lesson 06) is positive
+    or `min_norm` asks for the best fit with the smallest weights.
 
     Examples
     --------
@@ -47,7 +38,7 @@ def fit(
     f(x) = 1.167 + 1.5 x
     """
     (x, y), degree = as_pair(x, y, ("x", "y")), as_whole(degree, "degree")
-    if not (isinstance(ridge, float | Real) and 0 <= ridge < inf):
+    if not (isinstance(ridge, Real) and 0 <= ridge < inf):
         raise ValueError(f"ridge must be 0 or more, not {ridge!r}. For ln λ, pass exp(ln λ).")
     if ridge or _unique_up_to(x, degree, min_norm) < degree:
         return _smallest_weights(x, y, degree, ridge)
@@ -67,12 +58,8 @@ def fit_degrees(
     (x, y), max_degree = as_pair(x, y, ("x", "y")), as_whole(max_degree, "max_degree")
     top = _least_squares(x, y, _unique_up_to(x, max_degree, min_norm))
     # With orthogonal columns, dropping the last one leaves the other weights as they are.
-    return [
-        Fit(top.basis, top.c[: n + 1], top.span)
-        if n <= top.degree
-        else _smallest_weights(x, y, n, 0.0)
-        for n in range(max_degree + 1)
-    ]
+    fits = [Fit(top.basis, top.c[: n + 1], top.span) for n in range(top.degree + 1)]
+    return fits + [_smallest_weights(x, y, n, 0.0) for n in range(len(fits), max_degree + 1)]
 
 
 def highest_degree(x: Array, wanted: int) -> int:
@@ -119,11 +106,12 @@ def _smallest_weights(x: Array, y: Array, degree: int, ridge: float) -> Fit:
     if np.isfinite(rows).all() and np.isfinite(columns).all():
         X /= np.outer(rows, columns)
         w, _, rank, _ = np.linalg.lstsq(X, y / rows, rcond=1 / MAX_CONDITION)
-        if rank == min(X.shape):
+        blur = EPS * (rows * (np.abs(X) @ np.abs(w))).max()  # where huge terms cancel
+        if rank == min(X.shape) and blur <= 1e-5 * np.abs(y).max():
             raw_powers = Basis(0.0, 1.0, 1.0, np.eye(degree, degree + 1, 1))
             return Fit(raw_powers, w / columns, span)
     raise ValueError(
         f"Ridge and min_norm work on the raw powers of x, and at degree {degree} floating "
-        "point cannot tell these apart. Shift and scale x to about −1 … 1, lower the degree, "
-        "or use a larger ridge."
+        "point cannot tell these apart. Check x for a typo, shift and scale x to about "
+        "−1 … 1, lower the degree, or use a larger ridge."
     )

@@ -1,6 +1,5 @@
 """Turn what a caller passes into floats, or say what is wrong with it."""
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
 MAX_DEGREE = 100
+Real = int | float | np.integer | np.floating
 
 
 def _fault(value: Any) -> str:
@@ -65,6 +65,6 @@ def as_pair(a: ArrayLike, b: ArrayLike, names: tuple[str, str]) -> tuple[Array, 
 
 def as_whole(value: Any, name: str, low: int = 0, high: int = MAX_DEGREE) -> int:
     """A whole number from `low` to `high`: by default, a degree."""
-    if not (isinstance(value, int | Real) and low <= float(value) <= high and value % 1 == 0):
+    if not (isinstance(value, Real) and low <= value <= high and value % 1 == 0):
         raise ValueError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
-    return int(float(value))
+    return int(value)

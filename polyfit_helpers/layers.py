@@ -62,11 +62,12 @@ class Layers:
                 ax.legend_ = legend
                 ax.containers.clear()
 
-    def freeze(self) -> None:
-        """Keep the layout and the axis limits as they were last drawn."""
+    def settle(self, values: dict[str, Any]) -> None:
+        """Let this frame decide the layout and any limits that were not set, for good."""
+        with self.drawn(values):
+            self.fig.draw_without_rendering()
         self.fig.set_layout_engine("none")
-        for ax in self.axes:
-            ax.autoscale(False)
+        plt.setp(self.axes, autoscale_on=False)
 
     def frame(self, values: dict[str, Any]) -> str:
         """The moving layer as SVG. `still` is drawn again only if `draw` changed it."""
@@ -101,7 +102,13 @@ class Layers:
     def _look(self, still: list[Artist]) -> list[Any]:
         """What shows of the still part, so that setting a limit to itself costs nothing."""
         return [(ax.viewLim.bounds, ax.axison, ax.get_facecolor()) for ax in self.axes] + [
-            (a.get_scale(), a.get_label_text(), a.major.formatter, a.get_tick_params())
+            (
+                a.get_scale(),
+                a.get_label_text(),
+                a.major.locator,
+                a.major.formatter,
+                a.get_tick_params(),
+            )
             if isinstance(a, Axis)
             else a
             for a in still

@@ -21,8 +21,9 @@ from .plots import show
 class Picture(AnyWidget):
     """The two layers, one on top of the other, and under them what `draw` printed."""
 
-    _esm = Path(__file__).with_name("picture.js")
-    _css = Path(__file__).with_name("live.css")
+    # As text: given a path, anywidget would hold on to every picture for ever.
+    _esm = Path(__file__).with_name("picture.js").read_text()
+    _css = Path(__file__).with_name("live.css").read_text()
     still = Bytes().tag(sync=True)
     moving = Unicode().tag(sync=True)
     alt = Unicode().tag(sync=True)
@@ -39,22 +40,20 @@ class LiveFigure:
         for name, control in controls.items():
             if not isinstance(control, ValueWidget):
                 raise TypeError(f"{name} must be a control, such as {name}=IntSlider(3, 0, 8).")
+            control.description = getattr(control, "description", "") or name
         self.controls, self.layers = controls, Layers(fig, draw)
-        with redirect_stdout(StringIO()), self.layers.drawn(self.values()):
-            fig.draw_without_rendering()  # the first frame settles layout and limits
-            self.layers.freeze()
+        with redirect_stdout(StringIO()):
+            self.layers.settle(self.values())
         self.picture = Picture(alt=alt)
-        handles = [c for c in controls.values() if isinstance(c, DraggablePoints)]
-        self._handles, others = handles, [c for c in controls.values() if c not in handles]
-        for name, control in controls.items():
-            control.observe(self.update, "value")
-            if control in others:
-                control.description = control.description or name
+        self.handles = [c for c in controls.values() if isinstance(c, DraggablePoints)]
+        above = Box([c for c in controls.values() if c not in self.handles])
         self.widget = VBox(
-            [Box(others).add_class("polyfit-controls"), Box([self.picture, *handles])],
+            [above.add_class("polyfit-controls"), Box([self.picture, *self.handles])],
             layout=Layout(max_width=f"{100 * fig.get_figwidth():.0f}px"),
         ).add_class("polyfit-live")
         self.update()
+        for control in controls.values():
+            control.observe(self.update, "value")
 
     def values(self) -> dict[str, Any]:
         """Where the controls stand now."""
@@ -68,9 +67,9 @@ class LiveFigure:
                 with redirect_stdout(printed):
                     self.picture.moving = self.layers.frame(self.values())
                 self.picture.still = self.layers.still
-                for handles in self._handles:
+                for handles in self.handles:
                     handles.align()
-            except Exception as error:  # Jupyter would only write this to its log
+            except BaseException as error:  # Jupyter would only write this to its log
                 printed.write(f"The picture is out of date. {type(error).__name__}: {error}")
                 raise
             finally:
@@ -78,8 +77,6 @@ class LiveFigure:
 
     def close(self) -> None:
         """Close the widgets, which ipywidgets would otherwise keep for ever."""
-        for control in self.controls.values():
-            control.unobserve(self.update, "value")
         _close(self.widget)
 
 
@@ -97,16 +94,8 @@ shown: dict[LiveFigure, tuple[Any, Any]] = {}
 def explore(fig: Figure, draw: Callable[..., Any], alt: str = "", **controls: Any) -> None:
     """Show `fig`, and call `draw(*axes, **values)` whenever a control moves.
 
-    Parameters
-    ----------
-    fig
-        All that stays still.
-    draw
-        Adds all that moves. What it added is removed before the next call.
-    alt
-        What the figure shows, for readers who cannot see it.
-    **controls
-        Widgets, each named after the argument of `draw` that gets its value.
+    `fig` holds all that stays still, and `draw` adds all that moves. Each control is a
+    widget, named after the argument that gets its value. `alt` describes the picture.
     """
     request = getattr(get_ipython(), "parent_header", {})
     cell = request.get("metadata", {}).get("cellId", draw)

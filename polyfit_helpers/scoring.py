@@ -27,11 +27,7 @@ def cross_validate(
 ) -> Array:
     """RMSE on held-out points, for each degree 0 … max_degree.
 
-    Parameters
-    ----------
-    folds
-        How many groups take turns to be held out, after a shuffle with a fixed seed.
-        None holds out one point at a time.
+    `folds` groups take turns, after a shuffle with a fixed seed. None is leave-one-out.
 
     Examples
     --------

@@ -1,0 +1,76 @@
+"""`rmse`, `cross_validate` against actual exact refits, and the data sets."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from polyfit_helpers import cross_validate, fit_degrees, rmse
+from polyfit_helpers.data import curve_table, sample, truth, unseen_points
+
+from . import exact
+
+
+def refits(x, y, max_degree, groups):
+    def errors(degree, held):
+        return y[held] - exact.curve(np.delete(x, held), np.delete(y, held), degree, x[held])
+
+    return [exact.rms(np.hstack([errors(n, g) for g in groups])) for n in range(max_degree + 1)]
+
+
+def test_rmse_pairs_a_column_with_a_flat_array():
+    assert rmse([[1], [2], [7]], [0, 3, 2]) == 3
+    with pytest.raises(ValueError, match="y has 3 values but predicted has 1"):
+        rmse([1, 2, 3], [1])
+
+
+def test_degree_five_wins_on_the_table():
+    x_new, y_new = unseen_points()
+    assert np.argmin([rmse(y_new, f(x_new)) for f in fit_degrees(*curve_table(), 8)]) == 5
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.integers(0, 12), st.integers(-50, 50)), min_size=2, max_size=10))
+def test_leave_one_out_agrees_with_refits_also_with_repeated_x(points):
+    x, y = np.transpose(points) + [[2000], [0]]
+    usable = min(len(set(np.delete(x, i))) for i in range(len(x))) - 1
+    wanted = refits(x, y, usable, np.c_[: len(x)])
+    assert_allclose(cross_validate(x, y, usable), wanted, rtol=1e-7, atol=1e-7)
+    with pytest.raises(ValueError, match=f"highest usable degree is {usable}"):
+        cross_validate(x, y, usable + 1)
+
+
+@pytest.mark.parametrize("far", [30, 300, 3000])
+def test_leverage_of_nearly_one(far):
+    x, y = np.append(np.arange(10), far), np.cos(np.arange(11) ** 2)
+    assert_allclose(cross_validate(x, y, 4), refits(x, y, 4, np.c_[:11]), rtol=1e-7)
+
+
+@pytest.mark.parametrize("folds", [2, 5, 13])
+def test_folds_agree_with_refits(folds):
+    x, y = sample(13, seed=4)
+    groups = np.array_split(np.random.default_rng(0).permutation(13), folds)
+    assert_allclose(cross_validate(x, y, 4, folds), refits(x, y, 4, groups), rtol=1e-9)
+
+
+def test_what_cannot_be_cross_validated():
+    with pytest.raises(ValueError, match="highest usable degree is 5"):
+        cross_validate(*curve_table(), 6, folds=3)
+    for folds in 1, 10, 2.5:
+        with pytest.raises(ValueError, match="folds must be a whole number from 2 to 9"):
+            cross_validate(*curve_table(), 1, folds)
+    with pytest.raises(ValueError, match="at least two points"):
+        cross_validate([1], [1], 0)
+
+
+def test_samples_are_seeded_and_have_the_noise_asked_for():
+    x, y = sample(20_000, noise=0.3, seed=7)
+    assert np.std(y - np.sin(2 * np.pi * x)) == pytest.approx(0.3, rel=0.02)
+    assert (y == sample(20_000, 0.3, 7)[1]).all() and (y != sample(20_000, 0.3, 8)[1]).all()
+    x, y = unseen_points(0.2)
+    assert len(x) == 10_000 and np.std(y - truth(x)) == pytest.approx(0.2, rel=0.02)
+    with pytest.raises(ValueError, match="noise"):
+        sample(5, noise=-1)
+    with pytest.raises(ValueError, match="number of points"):
+        sample(0)
