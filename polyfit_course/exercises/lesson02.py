@@ -43,7 +43,7 @@ EXERCISES = [
             ([0, 1, 2, 5], [1, 0, 4, 7]),
             ([10, 11, 13], [5, 4.5, 1]),
         ],
-        why="Centring moves the origin, not the line. Move it back, and you have the best line.",
+        why="Centring moves the origin and not the line, so it is easy to undo.",
         mistakes={
             "That b is still the line's height at the mean of x. We want it at x = 0.": (
                 lambda x, y: (slope(x, y), y.mean())
@@ -53,7 +53,7 @@ EXERCISES = [
             ),
             "You shift b by the mean of x itself. How much does the line fall over that "
             "stretch?": lambda x, y: (slope(x, y), y.mean() - x.mean()),
-            "Without centring, one round does not reach the bottom. Keep the slope as it was.": (
+            "Without centring, one round does not reach the bottom. Keep the old slope.": (
                 lambda x, y: (x @ y / (x @ x), np.mean(y - x @ y / (x @ x) * x))
             ),
         },

@@ -34,7 +34,7 @@ EXERCISES = [
             ([0.2, 0.5, 1, 1.6], [0.9, 1.4, 2.1, 2.5]),
             ([0, 2, 3, 7, 10], [1, 3, 3, 6, 6.5]),
         ],
-        why="You have just fitted a curve with the equations for a line. Lesson 04 builds on it.",
+        why="You have fitted a curve with the equations for a line. Lesson 04 builds on it.",
         mistakes={
             "That is (b, a). The weights come out in the order of the columns of X.": (
                 lambda x, y: np.polyfit(np.sqrt(x), y, 1)[::-1]

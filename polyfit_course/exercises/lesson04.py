@@ -40,7 +40,7 @@ EXERCISES = [
     Number(
         "exact_degree",
         solution=11,
-        why="That works for any readings at all, so a perfect fit says nothing about the source.",
+        why="That works for any readings, so a perfect fit says nothing about their source.",
         mistakes={
             "That degree would meet them, but it has a weight to spare. Count from w₀.": 12,
             "You added one where you should take one off. Degree n has n + 1 weights.": 13,

@@ -1,0 +1,17 @@
+name: polyfit-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.10,<4
+  - anywidget>=0.9.13,<1
+  - chardet>=7.4.3,<8
+  - ipywidgets>=8.1.5,<9
+  - jupyterlab>=4.4,<5
+  - matplotlib-base>=3.9,<4
+  - nbval>=0.11,<1
+  - numpy>=1.26,<3
+  - python-calamine>=0.6.1,<1
+  - pip
+  - pip:
+      - -e .
