@@ -47,7 +47,8 @@ EXERCISES = [
             "to predict. Which order does a forecast need?": lambda t, y, n: _hold_out_last(
                 t, y, n, np.random.default_rng(0).permutation(len(t))
             ),
-            "That holds out the last three rows, and the rows are not in order of time.": (
+            "That holds out the last three rows, and the rows are not in order of time. "
+            "Look up `np.argsort`.": (
                 lambda t, y, n: _hold_out_last(t, y, n, np.arange(len(t)))
             ),
             "That holds out the three earliest points, and predicts the past.": (

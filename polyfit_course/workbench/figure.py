@@ -64,7 +64,7 @@ def shorten(name: str, room: int) -> str:
 
 def build(study: Study, asked: Array) -> tuple[Figure, Callable[..., None]]:
     """The still part, and the function that draws what moves with the degree."""
-    fig = Figure(figsize=(9, 4.4))
+    fig = Figure(figsize=(9, 4))
     cells = fig.add_gridspec(2, 2, height_ratios=[2, 1], width_ratios=[5, 3])
     top, below, side = map(fig.add_subplot, [cells[0, 0], cells[1, 0], cells[:, 1]])
     order = np.argsort(study.points.x)
@@ -83,16 +83,17 @@ def build(study: Study, asked: Array) -> tuple[Figure, Callable[..., None]]:
     def draw(top: Axes, below: Axes, side: Axes, degree: int) -> None:
         f, scored = study.fits[degree], degree < len(study.held_out)
         top.plot(grid, f(grid), **FIT)
-        top.plot(asked, f(asked), **HERE)
+        if len(asked):
+            top.plot(asked, f(asked), **HERE)
         top.set_title(f"degree {degree}, training RMSE {study.train[degree]:.3g}")
         for xs, ys, style in marks[degree]:
             below.plot(xs, ys, **style)
-        side.plot([degree, degree], side.get_ylim(), **GUIDE)
+        side.plot([degree, degree], [0, 0.87], **GUIDE, transform=side.get_xaxis_transform())
         side.set_title(f"leave-one-out {study.held_out[degree]:.3g}" if scored else "no score")
         across, up = top.get_position().get_points().mean(axis=0)
         for name in (
             Name(study.points.x_name, 50, across, 0.02),
-            Name(study.points.y_name, 28, 0.025, up, rotation=90),
+            Name(study.points.y_name, 26, 0.025, up, rotation=90),
         ):
             name.set(transform=fig.transFigure, clip_on=False)
             top.add_artist(name)
@@ -117,7 +118,8 @@ def _still_points(ax: Axes, study: Study, asked: Array) -> None:
         column, row = ((300 * (v - v.min()) / (np.ptp(v) or 1)).astype(int) for v in (x, y))
         shown = np.unique(301 * column + row, return_index=True)[1]
         ax.plot(x[shown], y[shown], **CLOUD, rasterized=True)
-    ax.set_ylim(_limits(y, study.fits[study.suggested](asked), 0.1))
+    ax.set_ylim(_limits(y, study.fits[study.suggested](np.append(asked, study.span)), 0.1))
+    ax.ticklabel_format(axis="y", useOffset=False, scilimits=(-5, 9))
     ax.set_ylabel(" ")  # keeps room for the name
     ax.tick_params(labelbottom=False)
     ax.xaxis.offsetText.set_visible(False)
@@ -136,17 +138,18 @@ def _still_errors(ax: Axes, study: Study) -> None:
     """A log scale, from the best score to a little above that of a constant."""
     scores = np.append(study.held_out, study.train[: len(study.held_out)])
     if scores.any():
-        low, high = scores[scores > 0].min() / 2, 3 * study.held_out[0]
-        ax.set(yscale="log", ylim=(min(low, high / 100) if 0 in scores else low, high))
-        ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 100 * low else (1,)))
+        low, high = scores[scores > 0].min() / 2, study.held_out[0]
+        high *= max((high / low) ** 0.2, 2)  # room for the legend
+        ax.set(yscale="log", ylim=(low, high))
+        ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
         ax.yaxis.set_major_formatter("{x:g}")
         ax.yaxis.set_minor_locator(NullLocator())
     else:
         ax.set_ylim(0, 1)
-    floor = ax.get_ylim()[0]  # a log scale has no zero: draw it on the axis
+    floor = ax.get_ylim()[0] / 1000  # a log scale has no zero: the line leaves at the bottom
     ax.plot(np.maximum(study.train, floor), **TRAIN, label="training")
     ax.plot(np.maximum(study.held_out, floor), **HELD_OUT, label="leave-one-out")
-    ax.set(xlabel="degree", ylabel="RMSE", xticks=range(0, len(study.fits)))
+    ax.set(xlabel="degree", ylabel="RMSE", xticks=range(len(study.fits)))
     ax.legend(loc="upper center", ncols=2, fontsize=11, columnspacing=0.8, handlelength=1.2)
 
 

@@ -3,33 +3,44 @@ const PIECE = 2 ** 20; // bytes in a message: well below Jupyter's limit of 10 M
 const PATIENCE = 10_000; // milliseconds
 
 const PAGE = `
-  <form class="source">
-    <button type="button" class="upload">Upload a file…</button>
+  <div class="source">
+    <button class="upload">Upload a file…</button>
     <input type="file" hidden>
-    <label>or its path <input type="text" class="path" required spellcheck="false"></label>
-    <button>Load</button>
-  </form>
+    <label>or its path <input type="text" class="path" spellcheck="false"></label>
+    <button class="load">Load</button>
+  </div>
   <div class="choices">
     <label>x <select></select></label>
     <label>y <select></select></label>
-    <label>Predict at x = <input type="text" class="at" placeholder="2.5 10, then Enter"></label>
+    <label class="wide">Predict at x = <input type="text" class="at" placeholder="2.5 10, then Enter"></label>
   </div>
   <div role="status">
     <p class="busy"></p><p class="problem"></p><p class="read"></p><p class="advice"></p>
   </div>`;
 
+// JupyterLab cancels what Enter would do in a text box, so a form would never be submitted.
+function onEnter(input, act) {
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.isComposing) act();
+  });
+}
+
 function render({ model, el }) {
   el.classList.add("polyfit-panel");
   el.innerHTML = PAGE;
+  for (const control of el.querySelectorAll("button, select")) {
+    control.dataset.lmSuppressShortcuts = "true"; // or arrows and letters act on the cell
+  }
   const part = (selector) => el.querySelector(selector);
-  const [file, at, pickers] = [part("[type=file]"), part(".at"), [...el.querySelectorAll("select")]];
-  let timer;
+  const [file, path, at] = ["[type=file]", ".path", ".at"].map(part);
+  const pickers = [...el.querySelectorAll("select")];
+  let timer, askedAt;
 
   function wait(text) {
     part(".busy").textContent = text;
     clearTimeout(timer);
     if (!text) return;
-    const more = " No answer yet. If the kernel has restarted, run this cell again.";
+    const more = " A large file can take a minute. If the kernel has restarted, run all cells.";
     timer = setTimeout(() => part(".busy").append(more), PATIENCE);
   }
 
@@ -56,6 +67,7 @@ function render({ model, el }) {
     part(".read").textContent = named(view.read);
     part(".advice").textContent = view.advice;
     if (document.activeElement !== at) at.value = view.at;
+    askedAt = view.at;
     pickers.forEach((picker, k) => {
       picker.replaceChildren(...view.options.map(([i, name]) => new Option(name, i)));
       picker.value = view.columns[k];
@@ -72,14 +84,14 @@ function render({ model, el }) {
       part(".problem").textContent = `The browser cannot read ${chosen.name}. Choose it again.`;
     });
   };
-  part(".source").onsubmit = (event) => {
-    event.preventDefault();
-    ask({ path: part(".path").value });
-  };
+  const load = () => (path.value.trim() ? ask({ path: path.value }) : path.focus());
+  part(".load").onclick = load;
+  onEnter(path, load);
   for (const picker of pickers) {
     picker.onchange = () => ask({ columns: pickers.map((p) => Number(p.value)) });
   }
-  at.onchange = () => ask({ at: at.value });
+  at.onchange = () => at.value !== askedAt && ask({ at: (askedAt = at.value) });
+  onEnter(at, at.onchange);
   show();
   model.on("change:view", show);
   return () => clearTimeout(timer);

@@ -1,5 +1,6 @@
 """The fit as text to copy, with as many digits as it takes to give the curve back."""
 
+from decimal import Decimal
 from math import floor, log10
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from polyfit_helpers import Array
 from .study import Study
 
 ACCURACY = 1e-6  # of the range of y
-RAW_BONUS = 2  # plain powers of x are easier to read, so they may take this many more digits
+RAW_BONUS = 2.5  # plain powers of x are easier to read, so they may take this many more digits
 
 
 class Formula(NamedTuple):
@@ -19,7 +20,6 @@ class Formula(NamedTuple):
 
     weights: list[float]
     origin: float
-    digits: int
     miss: float
 
     def text(self, x: str, power: str) -> str:
@@ -27,7 +27,7 @@ class Formula(NamedTuple):
 
         Examples
         --------
-        >>> Formula([3.0, 0.0, -0.5], 2021.0, 4, 0).text("A2", "^")
+        >>> Formula([3.0, 0.0, -0.5], 2021.0, 0).text("A2", "^")
         '3 - 0.5*(A2 - 2021)^2'
         """
         if self.origin:
@@ -48,27 +48,28 @@ def formula(study: Study, degree: int, asked: Array) -> Formula:
     allowed = allowed + ACCURACY * np.maximum(np.abs(y - study.points.y[0]) - height, 0)
 
     def about(origin: float) -> Formula:
-        exact, t = f.weights_about(origin), x - origin
-        largest = np.max(np.abs(t[:, None] ** np.arange(degree + 1)) / allowed[:, None], axis=0)
-        exact[np.abs(exact) * largest < 0.05] = 0  # such a term is only rounding
-        for digits in range(4, 18):
-            weights = [float(f"{w:.{digits}g}") for w in exact]
-            gap = np.nan_to_num(np.abs(polyval(t, weights) - y), nan=np.inf)
-            if np.all(gap <= allowed):
-                return Formula(weights, origin, digits, 0.0)
-        return Formula(weights, origin, digits, float(gap.max()))
+        t = x - origin
+        # Rounding a weight to its step moves the curve by its share of what is allowed.
+        powers = np.abs(t[:, None]) ** np.arange(degree + 1)
+        steps = np.min(allowed[:, None] / powers, axis=0) / (degree + 1)
+        weights = list(map(_round, f.weights_about(origin).tolist(), steps.tolist()))
+        gap = np.nan_to_num(np.abs(polyval(t, weights) - y), nan=np.inf)
+        return Formula(weights, origin, 0.0 if np.all(gap <= allowed) else float(gap.max()))
+
+    def cost(found: Formula) -> tuple[float, float]:
+        digits = [len(Decimal(repr(w)).normalize().as_tuple().digits) for w in found.weights]
+        return found.miss, sum(digits) / len(digits) - RAW_BONUS * (found.origin == 0)
 
     # The median serves where one x lies far out, and the middle is far from all the others.
-    middle = _round(low / 2 + high / 2, high - low)
-    median = _round(float(np.median(some)), float(np.ptp(np.percentile(some, [25, 75]))))
+    middle = _round(low / 2 + high / 2, (high - low) / 4)
+    first, median, third = np.percentile(some, [25, 50, 75]).tolist()
     with np.errstate(all="ignore"):
-        found = [about(origin) for origin in (0.0, middle, median)]
-    return min(found, key=lambda c: (c.miss, c.digits - RAW_BONUS * (c.origin == 0)))
+        return min(map(about, [0.0, middle, _round(median, (third - first) / 4)]), key=cost)
 
 
-def _round(centre: float, width: float) -> float:
-    """A round number that is close to `centre`, for data of this width."""
-    return round(centre, -floor(log10(width / 4))) if width else centre
+def _round(value: float, step: float) -> float:
+    """To the largest power of ten that is at most `step`."""
+    return round(value, -floor(log10(step))) if 0 < step < np.inf else value
 
 
 def _short(value: float) -> str:

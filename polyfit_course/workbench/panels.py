@@ -8,14 +8,17 @@ from traitlets import Dict, Int
 
 from ..reading.source import MAX_BYTES
 
-HERE = Path(__file__).parent
+
+def _text(name: str) -> str:
+    """Given a path, anywidget would watch the file, and keep every widget for ever."""
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 class Form(AnyWidget):
     """Above the figure: the file, the columns, where to predict, and what was read."""
 
-    _esm = HERE / "form.js"
-    _css = HERE / "panels.css"
+    _esm = _text("form.js")
+    _css = _text("panels.css")
     view = Dict().tag(sync=True)
     max_bytes = Int(MAX_BYTES).tag(sync=True)
 
@@ -23,7 +26,7 @@ class Form(AnyWidget):
 class Results(AnyWidget):
     """Below the figure: the formula, the predictions and the downloads."""
 
-    _esm = HERE / "results.js"
+    _esm = _text("results.js")
     view = Dict().tag(sync=True)
 
 

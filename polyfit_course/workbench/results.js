@@ -1,19 +1,21 @@
 // Shows the formula and the predictions, and saves the files that tool.py sends.
 const PAGE = `
-  <div class="formula">
-    <button aria-label="Copy the formula for Python">Copy for Python</button>
-    <button aria-label="Copy the formula for a spreadsheet, with x in cell A2">
-      Copy for a spreadsheet (x in A2)</button>
-    <span role="status"></span>
-  </div>
   <p><code></code></p>
   <p class="problem"></p>
-  <table><thead><tr><th>x<th>predicted y<th>kind</thead><tbody></tbody></table>
-  <div class="downloads">
-    <button value="csv">Download predictions (CSV)</button>
-    <button value="png">Download figure (PNG)</button>
-    <button value="svg">Download figure (SVG)</button>
-    <span role="status"></span>
+  <div class="takeaway">
+    <table><thead><tr><th>x<th>predicted y<th>kind</thead><tbody></tbody></table>
+    <div>
+      <div class="formula" role="group" aria-label="Copy the formula">
+        Copy for <button>Python</button> <button>a spreadsheet, x in A2</button>
+      </div>
+      <div class="downloads" role="group" aria-label="Download">
+        Download
+        <button value="csv">predictions (CSV)</button>
+        <button value="png">figure (PNG)</button>
+        <button value="svg">figure (SVG)</button>
+      </div>
+      <p role="status"></p>
+    </div>
   </div>`;
 const TYPES = { csv: "text/csv", svg: "image/svg+xml", png: "image/svg+xml" };
 
@@ -37,13 +39,16 @@ async function save(name, kind, bytes) {
 function render({ model, el }) {
   el.classList.add("polyfit-panel", "polyfit-results");
   el.innerHTML = PAGE;
+  for (const button of el.querySelectorAll("button")) {
+    button.dataset.lmSuppressShortcuts = "true"; // or Enter acts on the cell
+  }
   const part = (selector) => el.querySelector(selector);
-  const [copied, saving] = el.querySelectorAll("[role=status]");
+  const status = part("[role=status]");
 
   function show() {
     const { python, caution, rows = [] } = model.get("view");
     el.hidden = !python;
-    copied.textContent = saving.textContent = "";
+    status.textContent = "";
     part("code").textContent = python;
     part(".problem").textContent = caution;
     part("table").hidden = !rows.length;
@@ -61,10 +66,10 @@ function render({ model, el }) {
       part("code").textContent = text;
       try {
         await navigator.clipboard.writeText(text);
-        copied.textContent = "Copied.";
+        status.textContent = "Copied.";
       } catch {
         getSelection().selectAllChildren(part("code")); // a page without https has no clipboard
-        copied.textContent = "Press Ctrl+C to copy.";
+        status.textContent = "Press Ctrl+C to copy.";
       }
     };
   });
@@ -74,7 +79,7 @@ function render({ model, el }) {
   for (const button of el.querySelectorAll(".downloads button")) {
     button.onclick = () => {
       waiting += 1;
-      saving.textContent = "Asking the kernel for the file…";
+      status.textContent = "Asking the kernel for the file…";
       model.send({ download: button.value });
     };
   }
@@ -82,8 +87,8 @@ function render({ model, el }) {
     if (!waiting) return;
     waiting -= 1;
     save(name, kind, bytes).then(
-      () => (saving.textContent = `Sent ${name} to your downloads.`),
-      (error) => (saving.textContent = `The browser could not save ${name}. ${error}`),
+      () => (status.textContent = `Sent ${name} to your downloads.`),
+      (error) => (status.textContent = `The browser could not save ${name}. ${error}`),
     );
   });
   show();

@@ -14,7 +14,7 @@ from ..reading import Points
 MAX_DEGREE = 10
 EXTREME = 1e100  # squares of numbers beyond this, or below its inverse, near a float's limits
 
-Rule = Callable[[Array], int]
+Rule = Callable[[Array, int], int]
 Result = TypeVar("Result")
 
 
@@ -61,7 +61,7 @@ def examine(points: Points, suggest: Rule) -> Study:
     rounding = float(1e-12 * np.ptp(y) + 1e-14 * np.abs(y).max())
     for errors in train, held_out:
         errors[errors <= rounding] = 0
-    return Study(points, fits, train, held_out, int(suggest(held_out)), rounding)
+    return Study(points, fits, train, held_out, int(suggest(held_out, len(x))), rounding)
 
 
 def _as_high_as_works(compute: Callable[[int], Result], top: int) -> Result:
@@ -84,6 +84,8 @@ def remarks(study: Study) -> list[str]:
     """The suggestion in words, and any reason to doubt it."""
     n, x = study.suggested, np.unique(study.points.x)
     said = [f"Cross-validation suggests degree {n}."]
+    if (lowest := int(study.held_out.argmin())) != n:
+        said.append(f"Degree {lowest} has the lowest score, but by too little to count.")
     if not np.ptp(study.points.y):
         said.append("Every y is the same.")
     elif len(x) < 5:

@@ -19,6 +19,7 @@ from .panels import Form, Results, Upload
 from .study import Rule, Study, examine, remarks
 
 PREVIEW = 3  # points shown as they were read
+NO_CURVE = "There is no curve yet. Load a file and choose two columns."
 
 
 class Workbench:
@@ -85,17 +86,16 @@ class Workbench:
     def _choose(self, columns: list[int]) -> None:
         if self.table is None:
             raise ValueError("Load a file first.")
+        if columns[0] == columns[1]:  # picking the other's column swaps the two
+            columns = self.columns[::-1]
         self.at = self.at if columns[0] == self.columns[0] else ""
         self.columns, self.study = columns, None
-        self._replace(None)
-        if columns[0] == columns[1]:
-            raise ValueError("x and y are the same column. Choose another for one of them.")
         self.study = examine(self.table.points(*columns), self.suggest)
         self._draw(None)
 
     def _draw(self, degree: int | None) -> None:
         if (study := self.study) is None:
-            raise ValueError("There is no curve yet. Load a file and choose two columns.")
+            raise ValueError(NO_CURVE)
         self.asked = predictions.read_asked(study, "")
         try:
             self.asked = predictions.read_asked(study, self.at)
@@ -112,18 +112,23 @@ class Workbench:
         self._show_results()
         if old:
             old.close()
+            old.picture.still, old.picture.moving = b"", ""  # anywidget keeps the husk
 
     def _show_form(self, problem: str) -> None:
-        view = {"name": self.name, "problem": problem, "at": self.at}
+        if self.study is None:
+            self._replace(None)
         options = [[i, self.names[i]] for i in self.table.usable] if self.table else []
         read, advice = "", ""
         if self.study:
             points, (low, high) = self.study.points, self.study.span
             first = zip(points.x[:PREVIEW], points.y[:PREVIEW])
             pairs = ", ".join(f"({x:.12g}, {y:.12g})" for x, y in first)
-            read = f"{points} It starts {pairs}, and x runs from {low:.12g} to {high:.12g}."
+            read = f"{points} They start {pairs}. x runs from {low:.12g} to {high:.12g}."
             advice = " ".join(remarks(self.study))
-        self.form.view = view | {
+        self.form.view = {
+            "name": self.name,
+            "problem": problem,
+            "at": self.at,
             "options": options,
             "columns": self.columns,
             "read": read,
@@ -148,7 +153,7 @@ class Workbench:
     def _download(self, kind: str) -> None:
         """The browser saves the file, and turns the SVG into a PNG in its own fonts."""
         if not (self.study and self.live):
-            return
+            raise ValueError(NO_CURVE)
         degree = self.live.values()["degree"]
         if kind == "csv":
             data = predictions.as_csv(self.study, degree, self.asked)
@@ -169,7 +174,8 @@ def workbench(example: dict[str, ArrayLike], suggest: Rule, at: str = "") -> Non
     example
         The columns that it opens on, by name.
     suggest
-        Picks a degree, given the leave-one-out RMSE of degrees 0, 1, 2, …
+        Picks a degree, given the leave-one-out RMSE of degrees 0, 1, 2, … and the number
+        of points.
     at
         Where to predict at first, as it would be typed.
     """
