@@ -308,14 +308,15 @@ def test_uploads_and_reruns_leave_nothing_behind(capsys):
         return tool.opened[0]
 
     def held(bench):
-        return [weakref.ref(part) for part in (bench.live.layers.fig, bench.study)]
+        return [
+            weakref.ref(part)
+            for part in (bench.live.layers.fig, bench.live.picture, bench.study)
+        ]
 
     bench = rerun()
-    picture = bench.live.picture
     widgets, gone = len(registry._instances), held(bench)
     bench.answer(None, {"upload": "a", "start": 0, "size": len(GOOD)}, [GOOD])
     gone += [*held(bench), weakref.ref(bench)]
     bench = rerun()
     gc.collect()
-    assert len(registry._instances) == widgets and [ref() for ref in gone] == [None] * 5
-    assert not picture.still
+    assert len(registry._instances) == widgets and [ref() for ref in gone] == [None] * 7

@@ -51,8 +51,8 @@ EXERCISES = [
             "Look up `np.argsort`.": (
                 lambda t, y, n: _hold_out_last(t, y, n, np.arange(len(t)))
             ),
-            "That holds out the three earliest points, and predicts the past.": (
-                lambda t, y, n: _hold_out_last(t, y, n, np.argsort(-t))
+            "You sorted t and left y as it was, so the values no longer match their times.": (
+                lambda t, y, n: _hold_out_last(np.sort(t), y, n, np.arange(len(t)))
             ),
             "You score the right points, but the fit has seen them too.": (
                 lambda t, y, n: _score(t, y, n, np.arange(len(t)), np.argsort(t)[-3:])

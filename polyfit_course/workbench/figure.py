@@ -120,7 +120,7 @@ def _still_points(ax: Axes, study: Study, asked: Array) -> None:
         ax.plot(x[shown], y[shown], **CLOUD, rasterized=True)
     ax.set_ylim(_limits(y, study.fits[study.suggested](np.append(asked, study.span)), 0.1))
     ax.ticklabel_format(axis="y", useOffset=False, scilimits=(-5, 9))
-    ax.set_ylabel(" ")  # keeps room for the name
+    ax.set_ylabel(" ", labelpad=12)  # keeps room for the name
     ax.tick_params(labelbottom=False)
     ax.xaxis.offsetText.set_visible(False)
 

@@ -112,7 +112,6 @@ class Workbench:
         self._show_results()
         if old:
             old.close()
-            old.picture.still, old.picture.moving = b"", ""  # anywidget keeps the husk
 
     def _show_form(self, problem: str) -> None:
         if self.study is None:
