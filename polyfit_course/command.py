@@ -55,7 +55,7 @@ def _run(args: Namespace, options: list[str]) -> None:
         from .export import export
 
         if args.edition == "site":
-            _need("latex2mathml", "markdown_it", "mdit_py_plugins", "ziamath")
+            _need("markdown_it", "math_core", "mdit_py_plugins", "ziamath")
         print(export(args.edition, args.folder))
     else:
         from .running import refresh

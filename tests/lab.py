@@ -123,13 +123,18 @@ def run_cell(page, containing, source=None):
     return page.locator(".jp-NotebookPanel:visible .jp-Cell").nth(index)
 
 
-def slides(page):
+def slides(page, name):
     """Step through a presentation, and yield each slide's measures once it shows in full."""
-    page.wait_for_selector(".jp-deck-mod-visible")
+    page.wait_for_function(
+        """name => window.jupyterapp?.shell.currentWidget?.title.label == name
+          && jupyterapp.shell.currentWidget.hasClass("polyfit-ready")""",
+        arg=name,
+    )
     measure = """async () => {
-      document.querySelectorAll(".jp-Deck details").forEach(solution => solution.open = true);
+      const panel = jupyterapp.shell.currentWidget;
+      panel.node.querySelectorAll("details").forEach(solution => solution.open = true);
       await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
-      const cells = [...document.querySelectorAll(".jp-deck-mod-onscreen")];
+      const cells = [...panel.node.querySelectorAll(".jp-deck-mod-onscreen")];
       const boxes = cells.map(cell => cell.getBoundingClientRect());
       const parts = cells.flatMap(cell =>
         [...cell.querySelectorAll(
@@ -140,7 +145,7 @@ def slides(page):
         top: Math.min(...boxes.map(box => box.top)),
         bottom: Math.max(...boxes.map(box => box.bottom)),
         wide: parts.some(part => part.scrollWidth > part.clientWidth + 2),
-        cell: jupyterapp.shell.currentWidget.content.activeCellIndex } }"""
+        cell: panel.content.activeCellIndex } }"""
     last = None
     while (slide := page.evaluate(measure))["cell"] != last:
         last = slide["cell"]

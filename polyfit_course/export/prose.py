@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
+
+from ..lessons import Refusal
 
 CODE_COLOURS = HtmlFormatter(style="default").get_style_defs("pre:has(code)")
 
@@ -19,8 +21,12 @@ def python(code: str, *_: str) -> str:
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
-    latex = latex.replace("{aligned}", "{align*}")  # the name by which latex2mathml knows it
-    return convert(latex, display="block" if options["display_mode"] else "inline")
+    try:
+        return LatexToMathML().convert_with_local_state(
+            latex, displaystyle=options["display_mode"]
+        )
+    except LatexError as error:
+        raise Refusal(f"This formula cannot be typeset for the web:\n{error}") from None
 
 
 _MARKDOWN = (
@@ -32,4 +38,6 @@ _MARKDOWN = (
 
 def markdown(source: str) -> str:
     """A Markdown cell or output, with its links to lessons leading to their pages."""
-    return _MARKDOWN.render(re.sub(r"\]\((\w+)\.ipynb\)", r"](\1.html)", source))
+    html = _MARKDOWN.render(re.sub(r"\]\((\w+)\.ipynb\)", r"](\1.html)", source))
+    formula = r'<span class="math inline">(.*?)</span>([.,:;?)]*)'  # keep its full stop with it
+    return re.sub(formula, r'<span class="unbroken">\1\2</span>', html)

@@ -1,0 +1,66 @@
+"""What a student waits for. The first start needs the network."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from polyfit_course import lessons
+from tests.lab import chromium, command, free_port, jupyterlab, wait_for_server
+
+from .numerics import points
+
+
+@contextmanager
+def timed(what: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    print(f"{what:50} {time.perf_counter() - start:6.1f} s", flush=True)
+
+
+def starts(scratch: Path) -> None:
+    clone, log = scratch / "clone", scratch / "log"
+    subprocess.run(["git", "clone", "--quiet", lessons.FOLDER.parent, clone], check=True)
+    for which in "first", "second":
+        port = free_port()
+        words = [sys.executable, "start.py", "--no-browser", f"--port={port}"]
+        env = os.environ | {"PIP_NO_CACHE_DIR": "1"}
+        with log.open("wb") as out:
+            server = subprocess.Popen(words, cwd=clone, env=env, stdout=out, stderr=out)
+            try:
+                with timed(f"{which} start, until the server answers"):
+                    wait_for_server(f"http://127.0.0.1:{port}/api", server, log)
+            finally:
+                server.terminate()
+                server.wait()
+
+
+def main() -> None:
+    for names in "fit", "explore":
+        with timed(f"Python, and from polyfit_helpers import {names}"):
+            subprocess.run(
+                [sys.executable, "-c", f"from polyfit_helpers import {names}"], check=True
+            )
+    with TemporaryDirectory() as scratch, chromium() as browser:
+        starts(Path(scratch))
+        with jupyterlab(browser, "open", scratch) as lab:
+            for path in lessons.paths():
+                for earlier in browser.contexts:
+                    earlier.close()
+                page = lab.open(path.name, run=False)
+                with timed(f"Run All, {path.stem}"):
+                    command(page, "notebook:run-all-cells")
+            for rows in 20, 100_000:
+                file = Path(scratch, f"rows{rows}.csv")
+                np.savetxt(file, np.transpose(points(rows)), "%.6f", ",", header=f"t,v{rows}")
+                with timed(f"upload, {rows:,} rows, until the figure shows"):
+                    with page.expect_file_chooser() as chooser:
+                        page.get_by_role("button", name="Upload a file").click()
+                    chooser.value.set_files(file)
+                    page.locator(".polyfit-picture", has_text=f"v{rows}").wait_for()
