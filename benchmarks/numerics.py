@@ -1,5 +1,6 @@
 """Fitting and cross-validation against the faster of numpy's two fitters."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -47,6 +48,7 @@ def versus(work: str, target: float | None, ours: Any, *peers: Any) -> None:
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", "Polyfit may be poorly conditioned")
     sizes = [(10**4, 9, 2), (10**6, 9, 2), *((9, n, 1 / 3) for n in (1, 3, 8))]
     for m, n, target in [*sizes, (300, 5, None), (2000, 2, None), (250_000, 14, None)]:
         x, y = points(m)

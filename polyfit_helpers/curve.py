@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .basis import Basis
 from .inputs import Array, as_numbers
 
-BLOCK = 8192  # points evaluated at a time, so that the work stays in the processor's cache
+BLOCK = 16_384  # points evaluated at a time, so that the work stays in the processor's cache
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -40,6 +40,8 @@ class Fit:
 
     def weights_about(self, origin: float) -> Array:
         """The weights of the same curve in powers of x − origin."""
+        if self.degree * abs(log10(self.basis.scale)) > 280:
+            raise ValueError("The weights are out of a float's range. Give x in other units.")
         return self.c @ self.basis.in_powers(origin, self.degree)
 
     def __call__(self, x: ArrayLike) -> Array:
@@ -54,10 +56,10 @@ class Fit:
         """The formula, rounded so that it stays within about 1% of the curve's height."""
         low, high = self.span
         width = high - low or 1.0
-        # Far from zero, raw powers cancel each other's digits: count x from the middle.
-        far = min(abs(low), abs(high)) > width
-        origin = round(low + width / 2, -floor(log10(width))) if far else 0
-        base = f"(x {'-' if origin > 0 else '+'} {abs(origin):.15g})" if origin else "x"
+        # Far from zero or at high degree, raw powers lose their digits: count from the middle.
+        far = min(abs(low), abs(high)) > width or self.degree > 12
+        origin = round(low + width / 2, (self.degree > 12) - floor(log10(width))) if far else 0
+        base = f"(x {'-' if origin > 0 else '+'} {abs(origin):.16g})" if origin else "x"
         reach = max(abs(low - origin), abs(high - origin)) or 1.0
         y = self(np.linspace(low, high, 50))
         height = max(np.ptp(y), 1e-9 * np.abs(y).max()) if self.degree else abs(y[0])

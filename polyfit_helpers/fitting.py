@@ -38,7 +38,7 @@ def fit(
     f(x) = 1.167 + 1.5 x
     """
     (x, y), degree = as_pair(x, y, ("x", "y")), as_whole(degree, "degree")
-    if not (isinstance(ridge, Real) and 0 <= ridge < inf):
+    if ridge is True or not (isinstance(ridge, Real) and 0 <= ridge < inf):
         raise ValueError(f"ridge must be 0 or more, not {ridge!r}. For ln λ, pass exp(ln λ).")
     if ridge or _unique_up_to(x, degree, min_norm) < degree:
         return _smallest_weights(x, y, degree, ridge)
@@ -113,5 +113,5 @@ def _smallest_weights(x: Array, y: Array, degree: int, ridge: float) -> Fit:
     raise ValueError(
         f"Ridge and min_norm work on the raw powers of x, and at degree {degree} floating "
         "point cannot tell these apart. Check x for a typo, shift and scale x to about "
-        "−1 … 1, lower the degree, or use a larger ridge."
+        "−1 … 1, lower the degree, or use a larger ridge (min_norm=True is λ → 0)."
     )

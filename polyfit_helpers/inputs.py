@@ -34,6 +34,9 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
         raise ValueError(f"{name} has rows of unequal length. Pass a flat list.") from None
     if array.dtype.kind in "fiub" and not np.ma.is_masked(array):
         floats = np.asarray(array, float)
+        huge = array.dtype.kind in "iu" and array.size > 1 and abs(floats.flat[0]) > 2**53
+        if huge and np.ptp(floats) < 1e-10 * abs(floats.flat[0]):  # as in nanosecond stamps
+            raise ValueError(f"{name} has more digits than a float. Subtract its first value.")
         if np.isfinite(floats).all():
             return floats
     if isinstance(values, list | tuple):  # numpy would turn [1, "a"] into ["1", "a"]

@@ -62,7 +62,7 @@ def legend(fig: Figure, entries: dict[str, Style]) -> None:
 def plot_curve(ax: Axes, x: Array, y: Array, **style: Any) -> None:
     """Plot a curve on axes with set limits. Where it leaves them, say how far it goes."""
     ax.plot(x, y, **style)
-    (low, high), box = ax.get_ylim(), {"color": "white", "alpha": 0.8, "pad": 1}
+    (low, high), box = ax.get_ylim(), {"color": "white", "pad": 1}
     for i, arrow, height in (y.argmax(), "↑", 0.94), (y.argmin(), "↓", 0.06):
         if (y[i] > high) if arrow == "↑" else (y[i] < low):
             side = "left" if x[i] < x.mean() else "right"

@@ -19,7 +19,7 @@ def rmse(y: ArrayLike, predicted: ArrayLike) -> float:
     5.0
     """
     y, predicted = as_pair(y, predicted, ("y", "predicted"))
-    return float(np.sqrt(np.mean((y - predicted) ** 2)))
+    return float(_root_mean_square(y - predicted))
 
 
 def cross_validate(
@@ -37,6 +37,7 @@ def cross_validate(
     (x, y), degree = as_pair(x, y, ("x", "y")), as_whole(max_degree, "max_degree")
     if len(x) < 2:
         raise ValueError("Cross-validation needs at least two points: it holds one out.")
+    y = y - y[0]  # every degree has a constant term, so an offset only costs digits
     if folds is None:
         errors = _leave_one_out(x, y, degree)
     else:
@@ -44,7 +45,12 @@ def cross_validate(
         groups = np.array_split(order, as_whole(folds, "folds", 2, len(x)))
         _require(degree, min(highest_degree(np.delete(x, g), degree) for g in groups))
         errors = np.hstack([_held_out_errors(x, y, degree, g) for g in groups])
-    return np.sqrt(np.mean(errors**2, axis=1))
+    return _root_mean_square(errors)
+
+
+def _root_mean_square(errors: Array) -> Array:
+    unit = max(errors.max(), -errors.min()) or 1.0  # so that no square overflows
+    return unit * np.sqrt(np.mean((errors / unit) ** 2, axis=-1))
 
 
 def _leave_one_out(x: Array, y: Array, degree: int) -> Array:

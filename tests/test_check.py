@@ -55,7 +55,7 @@ def half_done(y, predicted):
         ("line_by_hand", pd.Series([1.5, 7 / 6])),
         ("best_slope", "46/21"),
         ("best_slope", Decimal("2.19")),
-        ("exact_degree", np.int64(11)),
+        ("exact_degree", np.int64(10)),
         ("surface_shape", " Saddle "),
     ],
 )
@@ -84,6 +84,8 @@ def test_any_right_answer_is_right_twice(name, answer):
             "`y = [1, 8]`, `predicted = [2, 1]` it gave `7`",
         ),
         ("rmse", lambda y, p: {"rmse": 5}, "wrong", "`dict`"),
+        ("rmse", lambda y, p: (y - p) ^ 2, "raised", "a power is `**`"),
+        ("one_round", lambda x, y: (1, y - x), "wrong", "not numbers of one shape"),
         ("rmse", 5.0, "wrong", "no brackets"),
         ("rmse", lambda y: 0, "raised", "arguments `(y, predicted)`"),
         ("rmse", lambda y, p: sys.exit(), "raised", "SystemExit"),
@@ -92,7 +94,7 @@ def test_any_right_answer_is_right_twice(name, answer):
         ("best_slope", float("nan"), "wrong", "NaN"),
         ("best_slope", "steep", "wrong", "`str`"),
         ("best_slope", 1j, "wrong", "`complex`"),
-        ("exact_degree", 11.4, "wrong", "You gave `11.4`"),
+        ("exact_degree", 10.4, "wrong", "You gave `10.4`"),
         ("surface_shape", "hill", "wrong", '`"bowl"`, `"saddle"`, `"trough"`'),
     ],
 )

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -164,7 +164,7 @@ def test_bad_degrees(degree):
             call(range(200), range(200), degree)
 
 
-@pytest.mark.parametrize("ridge", [-18, np.nan, np.inf, "1"])
+@pytest.mark.parametrize("ridge", [-18, np.nan, np.inf, "1", True])
 def test_bad_ridge(ridge):
     with pytest.raises(ValueError, match="ridge must be 0 or more"):
         fit([1, 2], [1, 2], 1, ridge)
@@ -185,6 +185,8 @@ def test_a_fit_keeps_the_shape_of_x_and_not_the_callers_arrays():
 
 
 @given(tables())
+@example((np.linspace(1, 2, 60), np.cos(np.arange(60) ** 2), 20))
+@example((1.7e15 + np.arange(9), np.cos(np.arange(9)), 3))
 def test_the_formula_reproduces_the_curve(table):
     x, y, degree = table
     f = fit(x, y, degree)
@@ -197,6 +199,14 @@ def test_the_formula_shows_no_rounding_noise():
     assert repr(fit([0.1, 0.2, 0.7, 0.9], [0.3, 0.6, 2.1, 2.7], 3)) == "f(x) = 3 x"
     assert repr(fit([1, 2, 4], [0.7] * 3, 2)) == "f(x) = 0.7"
     assert fit([0, 1e6], [0, -2], 1)._repr_latex_() == r"$f(x) = -2 \cdot 10^{-6} x$"
+
+
+def test_what_a_float_cannot_hold_is_refused():
+    with pytest.raises(ValueError, match="x has more digits than a float"):
+        fit(17 * 10**17 + 100 * np.arange(9), range(9), 1)
+    assert fit(17 * 10**17 + 10**9 * np.arange(9), range(9), 1).weights[1] == pytest.approx(1e-9)
+    with pytest.raises(ValueError, match="other units"):
+        fit(1e120 * np.arange(9), range(9), 3).weights_about(0)
 
 
 def test_powers_of_small_integers_do_not_overflow():

@@ -20,7 +20,7 @@ def refits(x, y, max_degree, groups):
 
 
 def test_rmse_pairs_a_column_with_a_flat_array():
-    assert rmse([[1], [2], [7]], [0, 3, 2]) == 3
+    assert rmse([[1], [2], [7]], [0, 3, 2]) == pytest.approx(3)
     with pytest.raises(ValueError, match="y has 3 values but predicted has 1"):
         rmse([1, 2, 3], [1])
 
@@ -52,6 +52,15 @@ def test_folds_agree_with_refits(folds):
     x, y = sample(13, seed=4)
     groups = np.array_split(np.random.default_rng(0).permutation(13), folds)
     assert_allclose(cross_validate(x, y, 4, folds), refits(x, y, 4, groups), rtol=1e-9)
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(1e12, 1), (0, 1e-170), (0, 1e170)])
+def test_any_offset_and_unit_of_y(offset, unit):
+    x, y = curve_table()
+    y = y + offset - offset
+    wanted = refits(x, y, 7, np.c_[:9])
+    assert_allclose(cross_validate(x, offset + unit * y, 7) / unit, wanted, rtol=1e-8)
+    assert rmse([unit, 8 * unit], [2 * unit, unit]) / unit == pytest.approx(5)
 
 
 def test_what_cannot_be_cross_validated():

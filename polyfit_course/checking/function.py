@@ -88,7 +88,9 @@ class Function:
             names = ", ".join(inspect.signature(self.solution).parameters)
             place = f"Calling it with the arguments `({names})`"
         what = f"{place} raised {type(error).__name__}: {str(error).strip()[:300]}"
-        given = f"The input was {self._given(case)}. {_reads_globals(answer)}"
+        caret = "bitwise_xor" in what or "for ^" in what
+        advice = "In Python a power is `**`, not `^`." if caret else _reads_globals(answer)
+        given = f"The input was {self._given(case)}. {advice}"
         return Verdict("raised", f"{what}\n{given.strip()}")
 
     def _given(self, case: Case) -> str:

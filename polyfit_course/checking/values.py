@@ -45,6 +45,8 @@ def fault_of_form(value: Any, got: Array | None, wanted: Array) -> str:
         return (
             "That is `None`: is a `return` missing? (`print` shows a value but returns none.)"
         )
+    if got is None and isinstance(value, list | tuple):
+        return f"It should be {_shape(wanted)}, but its parts are not numbers of one shape."
     if got is None:
         return f"It should be {_shape(wanted)}, and that is a `{type(value).__name__}`."
     if got.squeeze().shape != wanted.squeeze().shape:

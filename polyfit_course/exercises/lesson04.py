@@ -39,12 +39,12 @@ EXERCISES = [
     ),
     Number(
         "exact_degree",
-        solution=11,
+        solution=10,
         why="That works for any readings, so a perfect fit says nothing about their source.",
         mistakes={
-            "That degree would meet them, but it has a weight to spare. Count from w₀.": 12,
-            "You added one where you should take one off. Degree n has n + 1 weights.": 13,
-            "A small error is not zero, and next week's readings may be different.": 4,
+            "That degree would meet them, but it has a weight to spare. Count from w₀.": 11,
+            "That meets the readings. The origin is one more point to meet.": 9,
+            "A small error is not zero, and the next readings may be different.": 4,
         },
         nudge="How many points can a line always meet? And a parabola?",
     ),

@@ -26,8 +26,8 @@ EXERCISES = [
             ),
             "That is the mean absolute error: a root on each square only undoes it. "
             "Read the name from right to left.": lambda y, p: np.mean(np.abs(y - p)),
-            "That is the root of E. It would grow with the number of points.": (
-                lambda y, p: np.sqrt(np.sum((y - p) ** 2))
+            "You square after averaging, when the misses have already cancelled.": (
+                lambda y, p: abs(np.mean(y - p))
             ),
         },
     ),

@@ -56,7 +56,7 @@ def examine(points: Points, suggest: Rule) -> Study:
                 "Correct it if it is a typo, or use another unit."
             )
     fits = _as_high_as_works(lambda n: fit_degrees(x, y, n), MAX_DEGREE)
-    held_out = _as_high_as_works(lambda n: cross_validate(x, y - y[0], n), len(fits) - 1)
+    held_out = _as_high_as_works(lambda n: cross_validate(x, y, n), len(fits) - 1)
     train = np.array([rmse(y, f(x)) for f in fits])
     rounding = float(1e-12 * np.ptp(y) + 1e-14 * np.abs(y).max())
     for errors in train, held_out:

@@ -20,8 +20,8 @@ def test_numbers():
     error, gap = 9 * TRAIN[3] ** 2, np.abs(np.hypot(DISTANCE, 0.1) - TEST).max()
     assert_says(
         "05",
-        f"$E = {error:.3f}$",
-        rf"\sqrt{{{error:.3f}/9}} = {TRAIN[3]:.3f}",
+        f"$E = {error:.4f}$",
+        rf"\sqrt{{{error:.4f}/9}} = {TRAIN[3]:.3f}",
         row("training RMSE", TRAIN),
         row("test RMSE", TEST),
         row("distance", DISTANCE),

@@ -11,7 +11,7 @@ import pytest
 
 from polyfit_course import check
 from polyfit_helpers import basis, fitting
-from polyfit_helpers.data import curve_table, noisy_sample
+from polyfit_helpers.data import curve_table, noisy_sample, unseen_points
 
 from ..exact import curve, fractions, powers, quick_curve, rms, solve, weights
 from ..text import assert_says, row
@@ -118,7 +118,7 @@ def test_the_things_to_try(lesson):
     assert np.all(np.diff(cubic) < 0) and cubic[0] > 14 and cubic[-1] < 1
     for name in "inverse", "solve", "lstsq":
         assert all(scores[name, 2016, n][0] < 1 for n in range(3, 9))
-    in_weights, in_curve = scores["lstsq", 10, 8]
+    in_weights, in_curve = scores["lstsq", 100, 4]
     assert in_weights < 0.1 and in_curve > 0.6
     assert min(min(score) for key, score in scores.items() if key[0] == "fit") > 12
 
@@ -147,7 +147,7 @@ def test_the_source_holds_what_the_student_is_sent_to_find(lesson):
 
 
 def test_overfitting_is_not_rounding():
-    grid = np.linspace(0, 1, 10_001)
+    grid, _ = unseen_points()
     distance = rms(quick_curve(*noisy_sample(), 9, grid) - np.sin(2 * np.pi * grid))
     says(f"exact weights: {distance:.3f}", f"fit: {distance:.3f}")
 
