@@ -11,6 +11,7 @@ dependencies:
   - matplotlib-base>=3.9,<4
   - nbval>=0.11,<1
   - numpy>=1.26,<3
+  - pydantic-core>=2.20,<3
   - python-calamine>=0.6.1,<1
   - pip
   - pip:

@@ -82,6 +82,7 @@ def test_encodings(names, encoding, rows):
     [
         ("time,volts\ns,mV\n1,2\n", ("time (s)", "volts (mV)")),
         ("Operator,Kim\nt,u\n1,2\n", ("t", "u")),
+        ("=1+1,@2\n1,2\n", ("=1+1", "@2")),
         ("# t [s]  u [V]\n1 2\n", ("t [s]", "u [V]")),
         ("A title of many words\n1 2\n", ("column 1", "column 2")),
         ("t,share\n1,2%\n", ("t", "share (%)")),

@@ -29,7 +29,7 @@ def _splice(text: str) -> Layout | None:
         return None
     width = len(grid.rows[grid.lines.index(above + 1)])
     marked = f"\n{middle}".replace("\n", f"{delimiter}\0{delimiter}")
-    cells = marked.split() if delimiter == " " else marked.split(delimiter)[1:-1]
+    cells = marked.strip(delimiter).split(None if delimiter == " " else delimiter)
     blank = f"\0{delimiter * (width + 1)}\0"
     regular = (
         cells[:: width + 1] == ["\0"] * (count + 1)

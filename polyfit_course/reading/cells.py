@@ -45,8 +45,8 @@ MOMENT = re.compile(
     r" ?(?P<zone>Z|[A-Z]{2,3}T|UTC)? ?(?P<offset>[-+][01]\d(?::?[0-5]\d)?)?)?",
     re.IGNORECASE,
 )
-# Digits with at most one stray letter, but not a name such as 1/T or O2.
-ATTEMPT = re.compile(r"(?!1/\D|#)\W*\d[^A-Za-z]*.?[^A-Za-z]*|.\d*[.,]\d+")
+# Digits with at most one stray letter, but not a name such as 1/T, O2 or =1+1.
+ATTEMPT = re.compile(r"(?!1/\D|[#=@])\W*\d[^A-Za-z]*.?[^A-Za-z]*|.\d*[.,]\d+")
 
 
 def is_missing(cell: str) -> bool:

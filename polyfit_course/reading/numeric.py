@@ -1,11 +1,11 @@
 """Read a column of numbers, with a decimal point or a decimal comma."""
 
 import re
-from array import array
 from collections import Counter
 from itertools import filterfalse, islice
 
 import numpy as np
+from pydantic_core import SchemaValidator, core_schema
 
 from polyfit_course.reading.cells import NUMBER, BadCell, is_missing
 
@@ -21,6 +21,13 @@ EITHER = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*")
 NO_CLUE = re.compile(rf"{EITHER.pattern}|[^.,]*")
 # A quick test of a whole column: is there a mark that does not sit as in 1.234?
 CLUE = re.compile(r"\.(?:(?!\d{3}[^\d.eE])|(?<=\d{4}.)|(?<![1-9].)(?<![1-9]0.)(?<![1-9]00.))")
+# Texts to floats, with NaN for what is none. It is faster than float(), to the same digits.
+_FLOAT = core_schema.float_schema()
+FLOATS = SchemaValidator(
+    core_schema.list_schema(
+        core_schema.with_default_schema(_FLOAT, default=np.nan, on_error="default")
+    )
+)
 FULL_WIDTH = str.maketrans("．－＋", ".-+")
 
 
@@ -42,11 +49,13 @@ def read_numbers(cells: list[str], mark: str, delimiter: str) -> tuple[np.ndarra
     text = "\0".join(cells)
     _refuse_doubtful(cells, _doubtful_mark(text, mark, delimiter))
     mark = mark or "."
-    # float() reads nearly every cell. Spoil those that it would get wrong, 1_0 or 1.234,5.
+    # FLOATS reads nearly every cell. Spoil those that it would get wrong, 1_0 or 1.234,5.
     plain = text.replace("_", "!")
     if mark == ",":
         plain = plain.replace(".", "!").replace(",", ".")
-    values = _floats(cells if plain == text else plain.split("\0"))
+    values = np.array(
+        FLOATS.validate_python(cells if plain == text else plain.split("\0")), float
+    )
     units = {}
     for i in np.flatnonzero(~np.isfinite(values)).tolist():
         if not is_missing(cells[i]):
@@ -67,17 +76,6 @@ def read_numbers(cells: list[str], mark: str, delimiter: str) -> tuple[np.ndarra
 def _complaint(mark: str, unit: str) -> str:
     like = f"in {unit}, as the others are" if unit else f"like 12{mark}5"
     return f"is not a number {like}. Correct it, empty the cell or delete the row"
-
-
-def _floats(cells: list[str]) -> np.ndarray:
-    values = array("d")
-    rest = map(float, cells)
-    while len(values) < len(cells):
-        try:
-            values.extend(rest)  # keeps what came before an error, and resumes after it
-        except ValueError:
-            values.append(np.nan)
-    return np.array(values)
 
 
 def _dressed_number(cell: str, mark: str) -> tuple[float, str]:
