@@ -49,10 +49,20 @@ def hub() -> Iterator[tuple[str, psutil.Process]]:
             "ConfigurableHTTPProxy": {"api_url": proxy},
             "SimpleLocalProcessSpawner": {"home_dir_template": scratch + "/{username}"},
             "Spawner": {
-                "args": ["--allow-root"],
+                "cmd": [
+                    "sh",
+                    "-c",
+                    'polyfit-course copy && exec jupyterhub-singleuser "$@"',
+                    "sh",
+                ],
+                "default_url": "/lab/tree/my-lessons/00_start_here.ipynb",
+                "args": [
+                    "--allow-root",
+                    "--ContentsManager.pre_save_hook=polyfit_course.lab.before_save",
+                ],
                 "environment": {"OPENBLAS_NUM_THREADS": "1"},
                 "env_keep": ["PATH"],
-                "http_timeout": 300,
+                "http_timeout": 120,
                 "start_timeout": 300,
             },
         }
@@ -81,6 +91,10 @@ class Student:
         requests.get(
             f"{user}/server/progress", headers=AUTHORISED, timeout=300
         )  # ends when ready
+        lesson = f"{url}/user/{name}/api/contents/my-lessons/{lessons.find('05').name}"
+        self.cells = requests.get(lesson, headers=AUTHORISED, timeout=300).json()["content"][
+            "cells"
+        ]
         kernel = post(kernels := f"{url}/user/{name}/api/kernels").json()["id"]
         address = f"{kernels}/{kernel}/channels".replace("http", "ws", 1)
         self.socket = create_connection(
@@ -106,8 +120,8 @@ class Student:
 
     def run_lesson(self) -> float:
         start = time.perf_counter()
-        for cell in lessons.code_cells(lessons.read(lessons.find("05"))):
-            for reply in self.ask("execute_request", {"code": cell.source, "silent": False}):
+        for code in (cell["source"] for cell in self.cells if cell["cell_type"] == "code"):
+            for reply in self.ask("execute_request", {"code": code, "silent": False}):
                 if reply.get("data", {}).get("state", {}).get("description") == "Degree n":
                     self.sliders.append(reply["comm_id"])
         return time.perf_counter() - start

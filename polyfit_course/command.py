@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
 
-from . import lab, lessons
+from . import copies, lab, lessons
 
 
 def _parser() -> ArgumentParser:
@@ -16,8 +16,9 @@ def _parser() -> ArgumentParser:
     opening = commands.add_parser("open", help="open your copy of the lessons in JupyterLab")
     present = commands.add_parser("present", help="show a lesson as live slides")
     present.add_argument("lesson", metavar="LESSON", help="its number, such as 05")
-    for command in opening, present:
-        command.epilog = "Options after these, such as --port 9000, go on to JupyterLab."
+    opening.epilog = present.epilog = "Further options, such as --port 9000, go to JupyterLab."
+    copy = commands.add_parser("copy", help="only make your copy of the lessons")
+    for command in opening, present, copy:
         command.add_argument(
             "folder",
             nargs="?",
@@ -51,6 +52,8 @@ def _run(args: Namespace, options: list[str]) -> None:
     elif args.command == "present":
         _need("jupyterlab_deck")
         lab.present(lessons.find(args.lesson), args.folder, options)
+    elif args.command == "copy":
+        copies.copy_missing(args.folder)
     elif args.command == "export":
         from .export import export
 

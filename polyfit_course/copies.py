@@ -8,10 +8,9 @@ import nbformat
 from . import lessons
 
 
-def copy_missing(folder: Path) -> list[str]:
-    """Copy the lessons that `folder` lacks. Returns the names of copies that are behind."""
+def copy_missing(folder: Path) -> None:
+    """Copy the lessons that `folder` lacks, and say which copies are behind."""
     folder.mkdir(parents=True, exist_ok=True)
-    behind = []
     for path in lessons.paths():
         notebook = lessons.clear_outputs(lessons.read(path))
         edition = sha256("".join(c.source for c in notebook.cells).encode()).hexdigest()[:12]
@@ -21,8 +20,8 @@ def copy_missing(folder: Path) -> list[str]:
                 file.write(lessons.text(notebook))
         except FileExistsError:
             if _edition(folder / path.name) not in (edition, None):
-                behind.append(path.name)
-    return behind
+                print(f"{path.name} has been revised. Rename your copy to get the new one.")
+    print(f"Your lessons are in {folder.resolve()}")
 
 
 def _edition(path: Path) -> str | None:

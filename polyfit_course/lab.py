@@ -21,9 +21,8 @@ def before_save(model: dict[str, Any], **_: Any) -> None:
 
 def open_lesson(lesson: Path, folder: Path, options: list[str]) -> None:
     """Serve `folder` until the user stops it. `options` go on to JupyterLab."""
-    for name in copies.copy_missing(folder):
-        print(f"{name} has been revised since it was copied. Rename your copy to get it.")
-    print(f"Your lessons are in {folder.resolve()}. Press Ctrl+C twice to stop.", flush=True)
+    copies.copy_missing(folder)
+    print("Press Ctrl+C twice to stop JupyterLab.", flush=True)
 
     from jupyterlab.labapp import LabApp
 

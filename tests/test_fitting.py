@@ -204,7 +204,9 @@ def test_the_formula_shows_no_rounding_noise():
 def test_what_a_float_cannot_hold_is_refused():
     with pytest.raises(ValueError, match="x has more digits than a float"):
         fit(17 * 10**17 + 100 * np.arange(9), range(9), 1)
-    assert fit(17 * 10**17 + 10**9 * np.arange(9), range(9), 1).weights[1] == pytest.approx(1e-9)
+    assert fit(17 * 10**17 + 10**9 * np.arange(9), range(9), 1).weights[1] == pytest.approx(
+        1e-9
+    )
     with pytest.raises(ValueError, match="other units"):
         fit(1e120 * np.arange(9), range(9), 3).weights_about(0)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from polyfit_course import copies, lab, lessons
+from polyfit_course import lab, lessons
 from polyfit_course.command import main
 
 ROOT = Path(__file__).parents[1]
@@ -98,8 +98,8 @@ def test_start_says_the_way_out_and_tries_again(start, monkeypatch):
     assert "needs Python 3.10" in start()
 
 
-def test_copies_have_no_outputs_and_are_never_overwritten(tmp_path):
-    assert copies.copy_missing(tmp_path) == []
+def test_copies_have_no_outputs_and_are_never_overwritten(tmp_path, capsys):
+    main(["copy", str(tmp_path)])
     mine = sorted(tmp_path.iterdir())
     assert [path.name for path in mine] == [path.name for path in lessons.paths()]
     assert not any(
@@ -116,7 +116,8 @@ def test_copies_have_no_outputs_and_are_never_overwritten(tmp_path):
     for path, content in zip(mine, kept):
         path.write_bytes(content)
     mine[4].rename(tmp_path / "first try.ipynb")
-    assert copies.copy_missing(tmp_path) == [mine[1].name]
+    main(["copy", str(tmp_path)])
+    assert re.findall(r"(.*) has been revised", capsys.readouterr().out) == [mine[1].name]
     assert [path.read_bytes() for path in mine[:4]] == kept and mine[4].exists()
 
 
