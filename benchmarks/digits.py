@@ -9,7 +9,7 @@ from numpy.polynomial import Polynomial
 from polyfit_helpers import Array, fit
 from tests import exact
 
-CASES = {
+CASES: dict[str, tuple[np.ndarray, int]] = {
     "nine points in [0, 1], degree 8": (np.linspace(0, 1, 9), 8),
     "40 points in [0, 1], degree 18": (np.linspace(0, 1, 40), 18),
     "years 1990-2024, degree 5": (np.arange(1990.0, 2025), 5),
@@ -18,7 +18,7 @@ CASES = {
 }
 
 
-def fitters(x: Array, y: Array, n: int) -> dict[str, tuple[Callable[..., Array], Array]]:
+def fitters(x: Array, y: Array, n: int) -> dict[str, tuple[Callable, np.ndarray]]:
     """Each one's curve and its weights."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

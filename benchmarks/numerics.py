@@ -26,7 +26,7 @@ def every_degree(fitter: Fitter, x: Array, y: Array, max_degree: int) -> list[An
     return [fitter(x, y, n) for n in range(max_degree + 1)]
 
 
-def refits(fitter: Fitter, x: Array, y: Array, folds: int) -> Array:
+def refits(fitter: Fitter, x: Array, y: Array, folds: int) -> np.ndarray:
     squares = np.zeros(10)
     for held in np.array_split(np.random.default_rng(0).permutation(len(x)), folds):
         x_held, y_held = x[held], y[held]
