@@ -26,7 +26,7 @@ def every_degree(fitter: Fitter, x: Array, y: Array, max_degree: int) -> list[An
     return [fitter(x, y, n) for n in range(max_degree + 1)]
 
 
-def refits(fitter: Fitter, x: Array, y: Array, folds: int) -> np.ndarray:
+def refits(fitter: Fitter, x: Array, y: Array, folds: int) -> Array:
     squares = np.zeros(10)
     for held in np.array_split(np.random.default_rng(0).permutation(len(x)), folds):
         x_held, y_held = x[held], y[held]
@@ -37,7 +37,7 @@ def refits(fitter: Fitter, x: Array, y: Array, folds: int) -> np.ndarray:
     return np.sqrt(squares / len(x))
 
 
-def ridge_by_lstsq(x: Array, y: Array) -> Array:
+def ridge_by_lstsq(x: Array, y: Array) -> np.ndarray:
     X = np.vstack([polynomial_matrix(x, 9), 1e-2 * np.eye(10)])
     return np.linalg.lstsq(X, np.append(y, np.zeros(10)), rcond=None)[0]
 
