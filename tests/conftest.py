@@ -8,6 +8,8 @@ from polyfit_course import lessons, running
 
 from . import lab
 
+# Tests run side by side, and idle BLAS threads in each kernel would only get in their way.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

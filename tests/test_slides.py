@@ -7,6 +7,13 @@ from polyfit_course import lessons
 
 from .lab import jupyterlab, slides
 
+CLOSE_THE_OTHERS = """async () => {  // or the page grows slower with each lesson
+  for (const panel of [...jupyterapp.shell.widgets("main")]) {
+    if (panel == jupyterapp.shell.currentWidget || !panel.sessionContext) continue;
+    await panel.sessionContext.shutdown();
+    panel.dispose();
+  } }"""
+
 
 @pytest.fixture(scope="module")
 def page(browser, tmp_path_factory):
@@ -28,11 +35,10 @@ def test_every_slide_fits_the_screen_and_its_sliders_work(page, path):
     seen, moved = [], 0
     for slide in slides(page, path.name):
         seen.append(slide)
-        expect(page.locator(".jp-Deck .polyfit-figure .cm-editor:visible")).to_have_count(0)
         figure = page.locator(
             ".jp-Deck .jp-deck-mod-visible .polyfit-live:has(.noUi-handle):visible"
         )
-        if figure.count() and not moved:
+        if not moved and figure.count():
             picture = figure.locator(".polyfit-picture")
             before = picture.inner_html()
             figure.get_by_role("slider").first.press("ArrowLeft")
@@ -41,4 +47,7 @@ def test_every_slide_fits_the_screen_and_its_sliders_work(page, path):
     kinds = [cell.metadata.slideshow.slide_type for cell in lessons.read(path).cells]
     assert seen[0]["text"].startswith(number) and len(seen) == kinds.count("slide")
     assert [s for s in seen if s["top"] < 0 or s["bottom"] > 720 or s["wide"]] == []
+    figures = page.locator(".jp-Deck .polyfit-figure .jp-Cell-inputWrapper")
+    assert set(figures.evaluate_all("all => all.map(code => code.offsetHeight)")) == {0}
+    page.evaluate(CLOSE_THE_OTHERS)
     assert moved or number == "03"  # its one figure has points to drag instead
