@@ -13,13 +13,14 @@ from hashlib import sha256
 from pathlib import Path
 
 # This file keeps to syntax that an old Python 3 can read, so that it can say it is too old.
+# Python 2 stops at the first `def` and prints that line, so its comment speaks to the user.
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = {"test": "test", "present": "teach", "export": "teach"}
 
 
-def make_venv() -> None:
+def make_venv() -> None:  # The course needs Python 3.10 or later. Try: python3 start.py
     """Make .venv, unless a whole one is there that was made for this folder."""
     stamp = VENV / "made-for"
     if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == os.fsencode(ROOT):

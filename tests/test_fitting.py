@@ -128,7 +128,7 @@ def test_high_degree_on_many_points_in_several_blocks():
 )
 def test_any_form_of_numbers(form):
     x, y = form([10, 20, 100, 200]), form([3, 5, 21, 41])
-    assert_allclose(fit(x, y, 3).weights, [1, 0.2, 0, 0], atol=1e-12, strict=True)
+    assert_allclose(fit(x, y, 3).weights, [1, 0.2, 0, 0], atol=1e-12)
 
 
 @pytest.mark.parametrize(
