@@ -74,7 +74,7 @@ def plot_curve(ax: Axes, x: Array, y: Array, **style: Any) -> None:
 def png(fig: Figure) -> bytes:
     """The figure at twice the size at which it is shown, to be sharp on any screen."""
     file = BytesIO()
-    fig.savefig(file, format="png", dpi=200, metadata={"Software": None})
+    fig.savefig(file, format="png", dpi=200)
     return file.getvalue()
 
 

@@ -74,6 +74,12 @@ def test_weights_keep_twelve_digits(degree):
     assert_allclose(fit(x, y, degree).weights, exact.weights(x, y, degree).astype(float), 1e-12)
 
 
+def test_a_huge_offset_in_y_costs_no_more_than_its_own_rounding():
+    x = np.arange(1000.0)
+    misses = [np.abs(fit(x, y, 4)(x) - y).max() for y in 2.0**40 + x + np.c_[1:22]]
+    assert np.median(misses) <= np.spacing(2.0**40)
+
+
 @pytest.mark.parametrize(
     "x",
     [
@@ -186,6 +192,7 @@ def test_a_fit_keeps_the_shape_of_x_and_not_the_callers_arrays():
 
 @given(tables())
 @example((np.linspace(1, 2, 60), np.cos(np.arange(60) ** 2), 20))
+@example((np.arange(-50.0, -41), np.cos(np.arange(9)), 3))
 @example((1.7e15 + np.arange(9), np.cos(np.arange(9)), 3))
 def test_the_formula_reproduces_the_curve(table):
     x, y, degree = table
