@@ -66,7 +66,7 @@ class Slider:
     """Steps to and fro across its range."""
 
     def __init__(self, handle: Locator) -> None:
-        self.handle, self.key = handle, "ArrowRight"
+        self.handle, self.key, self.steps = handle, "ArrowRight", 0
 
     def press(self) -> float:
         """Seconds until one step shows. NaN if it changes nothing."""
@@ -79,7 +79,14 @@ class Slider:
         self.handle.evaluate(WATCH)
         time.sleep(0.05 + random.random() / 60)  # land anywhere within a frame
         self.handle.page.keyboard.press(self.key)
+        self.steps += 1 if self.key == "ArrowRight" else -1
         return self.handle.page.evaluate("latency") / 1000
+
+    def go_back(self) -> None:
+        """Return to the start, since with the noise left at zero all draws would look alike."""
+        for _ in range(abs(self.steps)):
+            self.handle.press("ArrowLeft" if self.steps > 0 else "ArrowRight")
+        time.sleep(0.5)
 
 
 def measure(name: str, page: Page, stock: Slider, floor: float) -> list[float]:
@@ -90,6 +97,7 @@ def measure(name: str, page: Page, stock: Slider, floor: float) -> list[float]:
         ours, peer = map(
             median, zip(*[(slider.press(), stock.press()) for _ in range(PRESSES)])
         )
+        slider.go_back()
         headline = (name, number) == ("lesson 05", 1)
         report(f"{name}, slider {number}", ours, peer, 4 if headline else floor)
         ratios.append(peer / ours)

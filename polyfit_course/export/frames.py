@@ -79,7 +79,7 @@ def _dials(control: Any) -> list[Dial]:
         points = list(range(len(control.value[0])))
         shifts = (np.ptp(control.area["limits"][1]) * np.linspace(-0.2, 0.2, 21)).tolist()
         return [
-            Dial("Point", points, [str(i + 1) for i in points], len(points) // 2),
+            Dial("Point", points, [str(i + 1) for i in points], len(points) - 1, False),
             Dial("Move it by", shifts, [number(shift, 2) for shift in shifts], 10),
         ]
     label = control.description
