@@ -1,5 +1,6 @@
 """Find the lessons, read them, and prepare them for storing."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,11 @@ def clear_outputs(notebook: NotebookNode) -> NotebookNode:
     for cell in code_cells(notebook):
         cell.outputs, cell.execution_count = [], None
     return notebook
+
+
+def relink(markdown: str, target: str) -> str:
+    """Point the links to other lessons at `target`, in which {name} is the lesson's name."""
+    return re.sub(r"(?<=\]\()(\w+)\.ipynb(?=\))", lambda m: target.format(name=m[1]), markdown)
 
 
 def drop_widgets(notebook: dict[str, Any]) -> None:

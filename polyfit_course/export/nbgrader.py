@@ -1,6 +1,5 @@
 """A course for nbgrader: one assignment a lesson, one point an exercise."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -65,5 +64,5 @@ def _source(path: Path) -> bytes:
         cells.insert(cells.index(cell) + 1, test)
     for cell in cells:
         if cell.cell_type == "markdown":  # each lesson now has a folder of its own
-            cell.source = re.sub(r"\]\((\w+)\.ipynb\)", r"](../\1/\1.ipynb)", cell.source)
+            cell.source = lessons.relink(cell.source, "../{name}/{name}.ipynb")
     return lessons.text(notebook)

@@ -10,7 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ..lessons import Refusal
+from ..lessons import Refusal, relink
 
 CODE_COLOURS = HtmlFormatter(style="default").get_style_defs("pre:has(code)")
 
@@ -38,6 +38,6 @@ _MARKDOWN = (
 
 def markdown(source: str) -> str:
     """A Markdown cell or output, with its links to lessons leading to their pages."""
-    html = _MARKDOWN.render(re.sub(r"\]\((\w+)\.ipynb\)", r"](\1.html)", source))
+    html = _MARKDOWN.render(relink(source, "{name}.html"))
     formula = r'<span class="math inline">(.*?)</span>([.,:;?)]*)'  # keep its full stop with it
     return re.sub(formula, r'<span class="unbroken">\1\2</span>', html)

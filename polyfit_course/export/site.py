@@ -4,7 +4,7 @@ import gzip
 import json
 from base64 import b64encode
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from html import escape
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -67,6 +67,7 @@ def page(path: Path) -> bytes:
     ).encode()
 
 
+@cache  # every page links to every lesson
 def _title(path: Path) -> str:
     return escape(
         lessons.read(path).cells[0].source.splitlines()[0].replace("*", "").strip("# ")
